@@ -1,0 +1,42 @@
+"""The `pbp` command. Each module here imports what is slow inside its commands, so that start-up stays quick."""
+
+import io
+import sys
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
+import click
+
+from pbp import __version__
+from pbp.errors import PbpError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "--config",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The configuration. Default: ./config.toml, then your user configuration folder.",
+)
+@click.version_option(__version__)
+def pbp(config: Path | None) -> None:
+    """A game master's assistant for tabletop games on forums and blogs."""
+
+
+def all_commands() -> click.Group:
+    for module in iter_modules(__path__):
+        for command in getattr(import_module(f"{__name__}.{module.name}"), "COMMANDS", ()):
+            pbp.add_command(command)
+    return pbp
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe or a cron job may not be UTF-8, and posts hold Russian.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        all_commands()(prog_name="pbp")
+    except PbpError as error:
+        sys.exit(f"pbp: {error}")

@@ -1,0 +1,1 @@
+"""The pbp1 key chain, receipts and their verifier."""

@@ -1,0 +1,18 @@
+"""Failures that a user can cure. Anything else that is raised is a bug."""
+
+from pbp.messages import Message
+
+
+class PbpError(Exception):
+    """Its message names the cause and the cure, and is shown with no traceback."""
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        super().__init__(template)
+        self.message = Message(template, **values)
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
+class InputError(PbpError):
+    """A file, argument or form field that cannot be used as it is."""

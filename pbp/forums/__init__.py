@@ -1,0 +1,1 @@
+"""Reading threads and posting to them."""

@@ -1,0 +1,124 @@
+"""What the rest of pbp knows of any forum."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Protocol
+
+from msgspec import Struct
+
+from pbp.errors import PbpError
+
+
+class Post(Struct, frozen=True):
+    id: str
+    author: str
+    author_id: str | None = None  # None for a guest
+    posted_at: datetime | None = None  # only where the forum gives an absolute time
+    html: str = ""  # the author's own words: no quotes, signature or edit notice
+    text: str = ""  # the same without markup, line breaks kept
+    url: str | None = None
+    edited: bool = False  # the forum shows an edit mark
+    bookmark: str = ""  # opaque: where `Forum.read` resumes from this post
+
+
+class Page(Struct, frozen=True):
+    engine: str
+    posts: tuple[Post, ...]
+    next: str | None = None
+    previous: str | None = None
+    last: str | None = None
+    title: str = ""
+
+
+class Batch(Struct, frozen=True):
+    """Every post from a bookmark to the thread's end, oldest first, after any earlier ones on the same page."""
+
+    posts: tuple[Post, ...]
+    fingerprint: str = ""
+    unchanged: bool = False  # nothing differs from the read that gave this fingerprint; `posts` is empty
+
+
+class Markup(StrEnum):
+    BBCODE = "bbcode"
+    HTML = "html"
+    MARKDOWN = "markdown"
+    PLAIN = "plain"
+
+
+class Manner(Struct, frozen=True):
+    """How a post must be written for a forum."""
+
+    markup: Markup = Markup.BBCODE
+    spoilers: bool = False
+    tables: bool = False
+    mention: str = "@{name}"
+    charset: str = "utf-8"  # what lies outside it must be spelt some other way
+    max_length: int | None = None  # in characters
+
+
+class Delivery(StrEnum):
+    ACCEPTED = "accepted"  # so the forum says; only reading the thread proves it
+    HELD = "held"  # for moderation: neither published nor to be sent again
+    DUPLICATE = "duplicate"  # refused because this text is already there
+    RETRY = "retry"  # surely not stored, and worth sending again
+    REFUSED = "refused"  # surely not stored, and the GM must act
+    DOUBTFUL = "doubtful"  # may or may not be stored
+
+
+class Trouble(StrEnum):
+    UNREACHABLE = "unreachable"
+    LOGIN_WALL = "login_wall"
+    WRONG_PASSWORD = "wrong_password"
+    BOT_CHECK = "bot_check"
+    MISSING = "missing"
+    ERROR_PAGE = "error_page"
+    UNKNOWN_ENGINE = "unknown_engine"
+    REDIRECT_LOOP = "redirect_loop"
+    TOO_LARGE = "too_large"
+    TOO_SOON = "too_soon"
+    TOO_LONG = "too_long"
+    LOCKED = "locked"
+    OVERTAKEN = "overtaken"  # someone posted while the form was open
+
+
+class ForumError(PbpError):
+    def __init__(self, template: str, trouble: Trouble, /, retry_after: float | None = None, **values: object) -> None:
+        super().__init__(template, **values)
+        self.trouble = trouble
+        self.retry_after = retry_after
+
+
+class Sent(Struct, frozen=True):
+    delivery: Delivery
+    error: ForumError | None = None
+
+
+class Login(Struct, frozen=True):
+    user: str = ""
+    password: str = ""  # or the application password or API key
+    cookie: str = ""
+
+    def __repr__(self) -> str:
+        return f"Login({self.user!r})"
+
+
+class Forum(Protocol):
+    """One thread."""
+
+    @property
+    def engine(self) -> str | None:
+        """None until a page has shown it."""
+
+    @property
+    def can_post(self) -> bool: ...
+
+    def read(self, bookmark: str | None, fingerprint: str = "") -> Batch:
+        """With no bookmark, the thread's last page. A thread that cannot be read raises ForumError."""
+
+    def read_all(self) -> tuple[Post, ...]: ...
+
+    def send(self, text: str) -> Sent:
+        """One attempt, which never raises ForumError and never stores the text twice."""
+
+    def check_login(self) -> None:
+        """Raises ForumError unless the login could post here. Posts nothing."""

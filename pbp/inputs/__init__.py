@@ -1,0 +1,1 @@
+"""Files and values as people really type and save them."""

@@ -1,0 +1,1 @@
+"""A post's words to moves."""

@@ -1,0 +1,29 @@
+"""Comparing names the way people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_SEPARATORS = re.compile(r"[\s_\-‐‑–—]+")
+_LEAST_LIKENESS = 60
+
+
+def name_key(name: str) -> str:
+    """The same for spellings that differ only in letter case, ё, separators or invisible characters."""
+    visible = "".join(char for char in unicodedata.normalize("NFKC", name) if unicodedata.category(char) != "Cf")
+    return _SEPARATORS.sub(" ", visible.casefold().replace("ё", "е")).strip()
+
+
+def find_name(typed: str, names: Iterable[str]) -> str | None:
+    key = name_key(typed)
+    return next((name for name in names if name_key(name) == key), None)
+
+
+def closest(typed: str, names: Iterable[str], most: int = 3) -> list[str]:
+    """Candidates for "did you mean". Never a match: Goblin 1 is very close to Goblin 10."""
+    from rapidfuzz import fuzz, process
+
+    found = process.extract(
+        typed, list(names), scorer=fuzz.ratio, processor=name_key, limit=most, score_cutoff=_LEAST_LIKENESS
+    )
+    return [name for name, _, _ in found]

@@ -1,0 +1,1 @@
+"""Events to posts and logs, through the templates."""

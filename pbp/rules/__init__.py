@@ -1,0 +1,1 @@
+"""What the rule systems share. Pure: no clock, network, database or global random."""

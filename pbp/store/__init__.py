@@ -1,0 +1,1 @@
+"""The SQLite state: journal, posts and drafts."""
