@@ -1,0 +1,107 @@
+"""What was read in a post. Readings are stored, so the names of fields and the values of enums must last."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from pbp.messages import Message
+from pbp.rules.moves import Move, Standing
+
+
+class Status(StrEnum):
+    MOVES = "moves"
+    NONE = "none"  # no move, though there may be standing orders, rolls or word of an absence
+    UNCLEAR = "unclear"
+
+
+class DoubtKind(StrEnum):
+    UNKNOWN_COMMAND = "unknown_command"
+    NOT_IN_SYSTEM = "not_in_system"
+    INCOMPLETE = "incomplete"
+    UNKNOWN_NAME = "unknown_name"
+    NOT_ON_SHEET = "not_on_sheet"
+    NOT_YOURS = "not_yours"
+    AMBIGUOUS = "ambiguous"
+    NO_TARGET = "no_target"
+    NO_DESTINATION = "no_destination"
+    CONTRADICTION = "contradiction"
+    UNDECIDED = "undecided"
+    TOO_LONG = "too_long"
+    GUESSED = "guessed"
+    CONDITION = "condition"
+    FRIENDLY_TARGET = "friendly_target"
+    UNEXPLAINED = "unexplained"
+
+
+class Doubt(Struct, frozen=True, omit_defaults=True):
+    kind: DoubtKind
+    words: str = ""
+    suggestions: tuple[str, ...] = ()
+
+    def message(self) -> Message:
+        reason = _reasons(self.words)[self.kind]
+        if not self.suggestions:
+            return reason
+        return Message("{reason} Did you mean: {names}?", reason=reason, names=", ".join(self.suggestions))
+
+
+class ReadMove(Struct, frozen=True):
+    move: Move
+    words: str
+    span: tuple[int, int]  # of `words` in `Reading.text`
+
+
+class Turn(Struct, frozen=True, omit_defaults=True):
+    who: str
+    moves: tuple[ReadMove, ...] = ()
+    standing: Standing | None = None
+    after: str | None = None
+
+
+class FreeRoll(Struct, frozen=True, omit_defaults=True):
+    who: str
+    expression: str  # as typed; the rules parse it
+    note: str = ""
+
+
+class Away(Struct, frozen=True, omit_defaults=True):
+    words: str = ""  # for `read_date`; empty when no date was given
+    back: bool = False
+
+
+class Reading(Struct, frozen=True, omit_defaults=True):
+    status: Status
+    sure: bool  # true exactly when there are no doubts
+    text: str = ""
+    turns: tuple[Turn, ...] = ()  # none when unclear
+    rolls: tuple[FreeRoll, ...] = ()
+    away: Away | None = None
+    doubts: tuple[Doubt, ...] = ()
+    options: tuple[tuple[Move, ...], ...] = ()  # the likely readings of an unclear post
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(read.move for turn in self.turns for read in turn.moves)
+
+
+def _reasons(words: str) -> dict[DoubtKind, Message]:
+    return {
+        DoubtKind.UNKNOWN_COMMAND: Message("“{words}” is not a command.", words=words),
+        DoubtKind.NOT_IN_SYSTEM: Message("“{words}”: these rules have no such move.", words=words),
+        DoubtKind.INCOMPLETE: Message("“{words}” does not say enough to make a move.", words=words),
+        DoubtKind.UNKNOWN_NAME: Message("“{words}”: nobody in the scene has that name.", words=words),
+        DoubtKind.NOT_ON_SHEET: Message("“{words}” names something that is not on the sheet.", words=words),
+        DoubtKind.NOT_YOURS: Message("“{words}” is a move for someone else's character.", words=words),
+        DoubtKind.AMBIGUOUS: Message("“{words}” can be read in more than one way.", words=words),
+        DoubtKind.NO_TARGET: Message("“{words}” does not say at whom.", words=words),
+        DoubtKind.NO_DESTINATION: Message("“{words}” names no cell, character or distance to move.", words=words),
+        DoubtKind.CONTRADICTION: Message("“{words}” disagrees with the rest of the post.", words=words),
+        DoubtKind.UNDECIDED: Message("“{words}” leaves the choice open.", words=words),
+        DoubtKind.TOO_LONG: Message(
+            "The post is past the reader's limit ({words}). Send the move in a short post.", words=words
+        ),
+        DoubtKind.GUESSED: Message("The reading of “{words}” is a guess.", words=words),
+        DoubtKind.CONDITION: Message("“{words}” is a condition for the GM to judge.", words=words),
+        DoubtKind.FRIENDLY_TARGET: Message("“{words}” is aimed at the character's own side.", words=words),
+        DoubtKind.UNEXPLAINED: Message("“{words}” may be part of a move, but was not read as one.", words=words),
+    }

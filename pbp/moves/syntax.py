@@ -1,0 +1,116 @@
+"""The shape of the command form, which reading and writing share."""
+
+import tomllib
+from enum import Enum, auto
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pbp.messages import Language
+from pbp.rules.moves import Action
+
+LANGUAGE_FILES = Path(__file__).parent / "languages"
+LIST_SEPARATOR = "+"
+
+
+class Value(Enum):
+    """What follows a keyword. Those with a name for a value are listed in the table of that name."""
+
+    ZONE = "zones"
+    MODE = "modes"
+    SKILL = "skills"
+    TRIGGER = "triggers"
+    KIND = "kinds"
+    TACTIC = "tactics"
+    ANSWER = "answers"
+    PERSON = auto()
+    ITEM = auto()
+    ABILITY = auto()
+    COVER = auto()
+    CELL = auto()
+    NUMBER = auto()
+    INTEGER = auto()
+    FLAG = auto()
+    TEXT = auto()
+    MOVE = auto()
+    DEFENCE = auto()
+    TRAIT = auto()
+
+
+# In the order written. `then` is last because it takes the rest of the line.
+FIELDS = {
+    "ability": Value.ABILITY,
+    "skill": Value.SKILL,
+    "mode": Value.MODE,
+    "when": Value.TRIGGER,
+    "item": Value.ITEM,
+    "zones": Value.ZONE,
+    "note": Value.TEXT,
+    "to": Value.CELL,
+    "rounds": Value.INTEGER,
+    "target": Value.PERSON,
+    "zone": Value.ZONE,
+    "weapon": Value.ITEM,
+    "second_target": Value.PERSON,
+    "targets": Value.PERSON,
+    "dual": Value.FLAG,
+    "gap": Value.FLAG,
+    "hook": Value.FLAG,
+    "until_down": Value.FLAG,
+    "toward": Value.PERSON,
+    "away_from": Value.PERSON,
+    "distance": Value.NUMBER,
+    "behind": Value.COVER,
+    "keep_ap": Value.INTEGER,
+    "difficulty": Value.INTEGER,
+    "enemy": Value.PERSON,
+    "ally": Value.PERSON,
+    "unless": Value.PERSON,
+    "if_down": Value.PERSON,
+    "then": Value.MOVE,
+}
+DEFENCE_FIELDS = {"mode": Value.MODE, "against": Value.PERSON, "kind": Value.KIND, "durability_above": Value.INTEGER}
+ORDERS = {
+    "turn": Value.MOVE,
+    "tactic": Value.TACTIC,
+    "guard": Value.PERSON,
+    "defence": Value.DEFENCE,
+    "keep_ap": Value.INTEGER,
+    "cover": Value.ZONE,
+    "retarget": Value.ANSWER,
+    "strain": Value.ANSWER,
+    "traits": Value.TRAIT,
+    "lucky": Value.INTEGER,
+    "keep_concentrating": Value.ANSWER,
+    "reload": Value.ANSWER,
+    "chase": Value.NUMBER,
+}
+LISTS = frozenset({"zones", "targets", "turn", "defence", "cover", "traits", "lucky"})
+
+# The fields that need no keyword, as their values say what they are.
+BARE: dict[Action, tuple[str, ...]] = {
+    Action.ATTACK: ("target", "zone", "weapon"),
+    Action.MOVE: ("to", "distance", "toward"),
+    Action.DEFEND: ("mode", "target"),
+    Action.USE: ("ability", "target", "targets"),
+    Action.CHECK: ("skill", "target"),
+    Action.READY: ("when", "enemy"),
+    Action.EQUIP: ("item",),
+    Action.COVER: ("zones",),
+    Action.CONCENTRATE: ("rounds",),
+    Action.SUPPORT: ("target",),
+    Action.INTERACT: ("note",),
+    Action.PASS: (),
+}
+BARE_IN_DEFENCE = ("mode", "kind")
+
+
+@cache
+def language_file(language: Language) -> dict[str, Any]:
+    return tomllib.loads((LANGUAGE_FILES / f"{language}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def command_words(language: Language) -> dict[str, dict[str, list[str]]]:
+    """table -> meaning -> spellings"""
+    return tomllib.loads((LANGUAGE_FILES / f"{language}.commands.toml").read_text(encoding="utf-8"))
