@@ -1,0 +1,48 @@
+"""A scene's keys. Each is the hash of the next, so a revealed key proves the earlier ones and hides the later."""
+
+from hashlib import sha256
+
+ROOT_LINK = 1000
+LAST_PHASE = ROOT_LINK - 1
+
+
+def previous_key(key: str) -> str:
+    """The hex is hashed as text, so that any hash tool can repeat it."""
+    return sha256(key.encode("ascii")).hexdigest()
+
+
+def key_for(root: str, phase: int) -> str:
+    if not 1 <= phase <= LAST_PHASE:
+        raise ValueError(f"a scene has phases 1 to {LAST_PHASE}, not {phase}")
+    return _link(root, phase)
+
+
+def anchor_of(root: str) -> str:
+    return _link(root, 0)
+
+
+def _link(root: str, number: int) -> str:
+    key = root
+    for _ in range(ROOT_LINK - number):
+        key = previous_key(key)
+    return key
+
+
+class Chain:
+    """What an anchor vouches for. It remembers proved keys, so a whole scene costs one walk."""
+
+    def __init__(self, anchor: str) -> None:
+        self._proved = [anchor]
+
+    def holds(self, key: str, link: int) -> bool:
+        if not 1 <= link <= ROOT_LINK:
+            return False
+        if link < len(self._proved):
+            return self._proved[link] == key
+        walked = [key]
+        while len(walked) <= link - len(self._proved):
+            walked.append(previous_key(walked[-1]))
+        if previous_key(walked[-1]) != self._proved[-1]:
+            return False
+        self._proved += reversed(walked)
+        return True

@@ -1,0 +1,61 @@
+"""Dice that follow from a key, a cut and a label, and from nothing else."""
+
+import hmac
+import re
+from collections import Counter
+from itertools import count as count_from
+
+from msgspec import Struct
+
+SLUG = "[a-z0-9]{1,200}"
+LABEL = f"r[0-9]{{1,9}}-{SLUG}-{SLUG}-[0-9]{{1,9}}"
+MOST_SIDES = 999_999_999
+
+_DRAW_BYTES = 4
+_DRAWS = 256**_DRAW_BYTES
+
+
+class Roll(Struct, frozen=True):
+    label: str
+    sides: int
+    faces: tuple[int, ...]
+
+
+class PhaseDice:
+    """The dice of one resolution. Hidden rolls take one of their own, with the root for a key."""
+
+    def __init__(self, key: str, scene: str, phase: int, cut: str) -> None:
+        self._key = key.encode("ascii")
+        self._prefix = f"pbp1 {scene} {phase} {cut}"
+        self._drawn = Counter[str]()
+        self._rolls: list[Roll] = []
+
+    @property
+    def rolls(self) -> tuple[Roll, ...]:
+        return tuple(self._rolls)
+
+    def roll(self, label: str, sides: int, count: int, first: int = 1) -> tuple[int, ...]:
+        """Dice `first` and on of a label. A receipt numbers them by position, so none may be repeated or skipped."""
+        if not re.fullmatch(LABEL, label) or not 1 <= sides <= MOST_SIDES or count < 0:
+            raise ValueError(f"a receipt cannot hold {count}d{sides} labelled {label!r}")
+        if not count:
+            return ()
+        if first <= self._drawn[label]:
+            raise ValueError(f"die {first} of {label} is drawn twice")
+        if first > self.next_die(label):
+            raise ValueError(f"die {self.next_die(label)} of {label} is skipped")
+        faces = tuple(self.face(label, sides, die) for die in range(first, first + count))
+        self._drawn[label] += count
+        self._rolls.append(Roll(label, sides, faces))
+        return faces
+
+    def next_die(self, label: str) -> int:
+        return self._drawn[label] + 1
+
+    def face(self, label: str, sides: int, die: int) -> int:
+        """One die, unrecorded. A draw from the uneven remainder of the range is tried again."""
+        draws = (self._draw(f"{self._prefix} {label} {die} {attempt}") for attempt in count_from())
+        return next(face for draw in draws if (face := draw // (_DRAWS // sides) + 1) <= sides)
+
+    def _draw(self, message: str) -> int:
+        return int.from_bytes(hmac.digest(self._key, message.encode(), "sha256")[:_DRAW_BYTES])
