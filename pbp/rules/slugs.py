@@ -1,0 +1,27 @@
+"""ASCII names for dice labels."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from itertools import count
+
+GM = "gm"
+_LONGEST = 16  # forum software breaks long words
+_SECRET_PREFIX = "0"
+_LATIN = str.maketrans(
+    dict(zip("абвгдеёзийклмнопрстуфыэіїєґўøł", "abvgdeeziyklmnoprstufyeiieguol", strict=True))
+    | {"ж": "zh", "х": "kh", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "yu", "я": "ya", "æ": "ae"}
+)
+
+
+def slugify(name: str, taken: Collection[str] = (), *, hidden: bool = False) -> str:
+    """A slug not in `taken`. The hidden have a prefix that nobody else can get, so they displace no one's slug."""
+    latin = unicodedata.normalize("NFKD", unicodedata.normalize("NFC", name).casefold().translate(_LATIN))
+    base = re.sub("[^a-z0-9]", "", latin).lstrip(_SECRET_PREFIX) or "x"
+    if len(base) > _LONGEST:
+        # The end is kept for the number of a copy.
+        base = base[: _LONGEST - 2] + base[-2:]
+    if hidden:
+        base = _SECRET_PREFIX + base
+    slugs = (base if number == 1 else f"{base}{number}" for number in count(1))
+    return next(slug for slug in slugs if slug != GM and slug not in taken)

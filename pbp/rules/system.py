@@ -1,0 +1,113 @@
+"""What a rule book must provide. Outside `pbp.rules`, only the first part is for use."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from pbp.inputs.shape import Where
+    from pbp.messages import Message
+    from pbp.rules.event_keys import Cause
+    from pbp.rules.events import Roll
+    from pbp.rules.keys import Pool, Slot
+    from pbp.rules.moves import Declaration, Move, Repertoire
+    from pbp.rules.state import Cover, Fighter, Gauge, HouseRules, Injury, Sheet, State
+    from pbp.rules.table import Table
+    from pbp.rules.tactics import Aim
+
+
+class Pacing(Enum):
+    PARTY = auto()  # players who stand together in the order are asked together, and act in the order of their posts
+    ONE_BY_ONE = auto()
+    SLOWEST_FIRST = auto()  # in this and the next, everyone declares before anyone acts
+    TOGETHER = auto()
+
+
+class System(Protocol):
+    name: str
+    repertoire: Repertoire
+    aliases: Mapping[str, str]  # Russian names of keys and values
+    sheet_type: type[Sheet]  # both are Structs; each house rule has a Meta description
+    house_rules_type: type[HouseRules]
+    health: Pool
+
+    def summary(self, state: State, name: str) -> dict[str, Any]:
+        """The character as `pbp try` prints it."""
+
+    def gauges(self, state: State, name: str) -> tuple[Gauge, ...]:
+        """The pools worth showing, health first."""
+
+    def penalty(self, state: State, name: str) -> int:
+        """From health alone; 0 or less."""
+
+    # Setting a scene
+
+    def read_sheet(self, data: Mapping[str, Any], where: Where) -> Sheet: ...
+
+    def read_cover(self, data: Mapping[str, Any], where: Where) -> Cover: ...
+
+    def doubts(self, fighter: Fighter, rules: HouseRules) -> list[Message]:
+        """What is odd about a sheet that can still be played."""
+
+    def maxima(self, sheet: Sheet) -> dict[Pool, int]: ...
+
+    def outfit(self, fighter: Fighter) -> Fighter:
+        """With its gear in hand and whole."""
+
+    def reckon(self, fighter: Fighter) -> Fighter:
+        """With its pools in bounds and the conditions that follow from them. It rolls nothing."""
+
+    def injury(self, fighter: Fighter, zone: str, level: int) -> Injury | None:
+        """None if the character has no such part."""
+
+    # Order
+
+    def pacing(self, state: State) -> Pacing: ...
+
+    def line_up(self, table: Table, declarations: Sequence[Declaration]) -> tuple[str, ...]:
+        """This round's order, rolling for whoever has no place yet."""
+
+    # Playing
+
+    def take_turn(self, table: Table, name: str, moves: Sequence[Move], *, by_tactic: bool) -> None:
+        """It is called for the unconscious too, with no moves."""
+
+    def react(self, table: Table, name: str, move: Move) -> None:
+        """Plays one move out of turn. Its action is paid for already."""
+
+    def reach(self, state: State, name: str, move: Move) -> int:
+        """How many cells away the move works."""
+
+    def plan(self, state: State, name: str, aim: Aim) -> tuple[Move, ...]: ...
+
+    def idle_turn(self, fighter: Fighter) -> tuple[Move, ...]:
+        """For someone absent who left no orders."""
+
+    def check(self, table: Table, name: str, move: Move, slot: Slot) -> bool: ...
+
+    def harm(
+        self,
+        table: Table,
+        name: str,
+        pool: Pool,
+        amount: int,
+        cause: Cause,
+        by: str | None = None,
+        source: str | None = None,
+        roll: Roll | None = None,
+    ) -> None:
+        """Past all protection, with the rolls that the book makes for it."""
+
+    def armour_of(self, fighter: Fighter) -> str | None:
+        """The item that wear falls on."""
+
+    # Between fights
+
+    def refresh(self, table: Table, name: str) -> None:
+        """What a new scene restores by itself."""
+
+    def rest(self, table: Table, name: str, amount: int | None) -> None: ...
+
+    def treat(self, table: Table, name: str) -> None: ...
