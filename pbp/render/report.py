@@ -1,0 +1,84 @@
+"""What the game layer hands over to be written as a post or a log."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from pbp.forums.forum import Manner
+from pbp.messages import Language
+from pbp.rules.events import Event
+from pbp.rules.state import State
+
+INTRO = "intro"
+OUTRO = "outro"
+
+
+def slot_after(round_number: int, who: str) -> str:
+    """Where narration goes after one character's turn. The name of a slot outlives a redraft."""
+    return f"{round_number}:{who}"
+
+
+class Style(Struct, frozen=True):
+    language: Language
+    manner: Manner
+    timezone: ZoneInfo
+    templates: Path | None = None  # the GM's own, which win over ours
+
+
+class Occasion(StrEnum):
+    OPENING = "opening"
+    RENEWAL = "renewal"  # the keys ran out: the scene goes on under a new anchor
+    ROUND = "round"
+    INTERLUDE = "interlude"  # rulings and rolls between turns
+    INTENTION = "intention"
+    CORRECTION = "correction"  # the last post resolved again, with the same dice
+    REOPENING = "reopening"  # the last result is void, and everyone declares again
+    CLOSING = "closing"
+
+
+class Afterthought(StrEnum):
+    """What the GM changed after seeing the dice."""
+
+    ORDERS = "orders"
+    RULINGS = "rulings"
+    READINGS = "readings"
+
+
+class Report(Struct, frozen=True):
+    occasion: Occasion
+    before: State
+    events: tuple[Event, ...]
+    after: State
+    narration: Mapping[str, str] = {}  # the GM's plain text, by slot
+    afterthoughts: tuple[Afterthought, ...] = ()
+    secrets: tuple[Event, ...] = ()  # in a closing: the scene's events that rolled hidden dice
+
+
+class Turns(Struct, frozen=True):
+    """Whose turn it is: the end of every result and reminder."""
+
+    round: int
+    order: tuple[str, ...]  # may hold hidden characters
+    declared: tuple[str, ...] = ()
+    due: tuple[str, ...] = ()
+    later: tuple[str, ...] = ()  # players still to be asked, one at a time
+    away: tuple[str, ...] = ()
+    deadline: datetime | None = None  # for those due now
+    round_deadline: datetime | None = None  # where it is later than that
+    standing_orders: bool = True  # what a missed deadline brings; otherwise the table waits
+
+
+class Chapter(Struct, frozen=True):
+    """One published post, as a log tells it."""
+
+    scene: int  # tells apart scenes of one name
+    report: Report
+    receipts: tuple[str, ...]  # as published, keys and all
+    at: datetime
+    url: str | None = None
+    superseded: bool = False  # a later correction or reopening took its place; its receipts still count
+    edited_text: str | None = None  # the GM's own wording of the post, in the forum's markup
