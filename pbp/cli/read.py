@@ -1,0 +1,126 @@
+"""Looking at one page of a thread, with no configuration."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from pbp.forums.forum import Page, Post
+    from pbp.forums.profile import Profile
+
+_PREVIEW = 70  # characters of each post that `learn` shows
+
+
+@click.command()
+@click.argument("source", metavar="FILE|URL")
+@click.option("--url", default="", metavar="URL", help="Where a saved page came from.")
+@click.option("--engine", metavar="NAME", help="The forum's engine, if it is not detected rightly.")
+@click.option(
+    "--profile",
+    "profile_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A profile for a forum of no known engine, as `pbp learn` prints it.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def read(source: str, url: str, engine: str | None, profile_file: Path | None, as_json: bool) -> None:
+    """Show the posts on one page of a thread."""
+    from pbp.forums.pages import read_page
+
+    profile = _load_profile(profile_file) if profile_file else None
+    if source.lower().startswith(("http://", "https://")):
+        from pbp.forums.connect import fetch_page
+
+        page = fetch_page(source, engine=engine, profile=profile)
+    else:
+        page = read_page(_saved_page(Path(source)), url, engine=engine, profile=profile)
+    click.echo(_as_json(page) if as_json else _as_text(page))
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--post",
+    "examples",
+    type=(str, str),
+    multiple=True,
+    required=True,
+    metavar="AUTHOR WORDS",
+    help="A post on the page: its author and its first few words. Give two, by different authors.",
+)
+def learn(file: Path, examples: tuple[tuple[str, str], ...]) -> None:
+    """Work out a profile for an unknown forum from a saved page.
+
+    Prints a table for the configuration, and under it, as comments, the posts that it reads.
+    """
+    import tomlkit
+    from msgspec import to_builtins
+
+    from pbp.forums.learn import learn_profile
+    from pbp.forums.pages import read_page
+
+    content = _saved_page(file)
+    profile = learn_profile(content, examples)
+    page = read_page(content, profile=profile)
+    click.echo(tomlkit.dumps({"game": {"profile": to_builtins(profile)}}))
+    click.echo(f"# Put the table above under your [[game]]. It reads {len(page.posts)} posts on this page:")
+    for post in page.posts:
+        click.echo(f"#   {_heading(post)}: {' '.join(post.text.split())[:_PREVIEW]}")
+    click.echo(f"# Next page: {page.next}" if page.next else "# No link to a next page was found.")
+    if not profile.id:
+        click.echo("# The page gives its posts no ids, so an edited post will look like a new one.")
+
+
+def _saved_page(path: Path) -> bytes:
+    from pbp.forums.reading.document import MOST_BYTES
+    from pbp.inputs.text import read_bytes
+
+    return read_bytes(path, MOST_BYTES)
+
+
+def _load_profile(path: Path) -> "Profile":
+    from pbp.forums.profile import Profile
+    from pbp.inputs.shape import Where, shape
+    from pbp.inputs.toml import read_toml
+
+    table = read_toml(path)
+    for header in ("game", "profile"):
+        if isinstance(table.get(header), dict):
+            table = table[header]
+    return shape(table, Profile, Where(str(path)))
+
+
+def _as_json(page: "Page") -> str:
+    posts = [
+        {
+            "id": post.id,
+            "author": post.author,
+            "author_id": post.author_id,
+            "posted_at": post.posted_at and post.posted_at.isoformat(),
+            "text": post.text,
+            "html": post.html,
+            "url": post.url,
+            "edited": post.edited,
+        }
+        for post in page.posts
+    ]
+    links = {"next": page.next, "previous": page.previous, "last": page.last}
+    return json.dumps(
+        {"engine": page.engine, "title": page.title, "posts": posts, **links}, ensure_ascii=False, indent=2
+    )
+
+
+def _as_text(page: "Page") -> str:
+    parts = [f"{page.title} ({page.engine}, posts: {len(page.posts)})".lstrip()]
+    parts += [f"{click.style(_heading(post), bold=True)}\n{post.text}" for post in page.posts]
+    return "\n\n".join([*parts, f"Next page: {page.next}"] if page.next else parts)
+
+
+def _heading(post: "Post") -> str:
+    when = f", {post.posted_at:%Y-%m-%d %H:%M} UTC" if post.posted_at else ""
+    return f"#{post.id} {post.author}{when}{', edited' if post.edited else ''}"
+
+
+COMMANDS = [read, learn]

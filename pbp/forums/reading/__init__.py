@@ -1,0 +1,1 @@
+"""The parts of the page reader: bytes in, posts out, and no network."""

@@ -1,0 +1,111 @@
+"""BBCode among a post's tokens. A tag counts only when it is known and closed; other brackets are the author's text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from pbp.forums.reading.tokens import Break, Close, Kind, Open, Token, Verbatim, titled
+
+_QUOTES = frozenset({"quote", "цитата"})
+_PICTURES = frozenset({"img", "attach", "attachment", "media", "video", "youtube"})
+_KINDS = {
+    "b": Kind.BOLD,
+    "i": Kind.ITALIC,
+    **dict.fromkeys(("s", "strike", "del"), Kind.STRUCK),
+    **dict.fromkeys(("spoiler", "ispoiler", "spoil", "спойлер", "hide", "details"), Kind.SPOILER),
+    **dict.fromkeys(("list", "ul"), Kind.BULLETS),
+    "ol": Kind.NUMBERS,
+    "li": Kind.ITEM,
+    **dict.fromkeys(("code", "pre"), Kind.CODE),
+    "table": Kind.TABLE,
+    "tr": Kind.ROW,
+    **dict.fromkeys(("td", "th"), Kind.CELL),
+    "url": Kind.LINK,
+}
+_LOOKS = frozenset({"u", "color", "size", "font", "sub", "sup", "email", "user", "mention", "highlight"})
+_BLOCKS = frozenset({"center", "left", "right", "align", "justify", "indent"})
+_LONE: dict[str, Token] = {"*": Open(Kind.ITEM), "hr": Break.PARAGRAPH, "br": Break.LINE}
+
+EVERY_TAG = frozenset({*_QUOTES, *_PICTURES, *_KINDS, *_LOOKS, *_BLOCKS, *_LONE})
+# A forum shows a tag that it lacks as typed. These still say which words are meant.
+MEANINGFUL_TAGS = _QUOTES | {name for name, kind in _KINDS.items() if kind in (Kind.STRUCK, Kind.SPOILER)}
+
+_TAG = re.compile(
+    r"""\[(?P<closes>/?)(?P<name>[^\W\d_]{1,10}|\*)(?::\w{5,10})?
+    (?P<rest>(?:\s?=|\s\w{1,20}=)(?:"[^"]{0,200}"|[^\[\]]){0,300}+)?\]""",
+    re.VERBOSE,
+)
+
+
+class _Tag(Struct):
+    typed: str
+    name: str
+    closes: bool
+    value: str
+    partner: int | None = None  # the place of the tag that closes it, or that it closes
+
+
+def read_bbcode(tokens: Iterable[Token], known: frozenset[str]) -> Iterator[Token]:
+    pieces = [piece for token in tokens for piece in _split(token, known)]
+    _pair(pieces)
+    skip_to = code_ends = lists = 0
+    for place, piece in enumerate(pieces):
+        if place < skip_to:
+            continue
+        if not isinstance(piece, _Tag):
+            yield Verbatim(piece) if place < code_ends and isinstance(piece, str) else piece
+        elif place < code_ends:
+            yield Verbatim(piece.typed)
+        elif piece.partner is None:
+            is_mark = piece.name in _LONE and not piece.closes and (piece.name != "*" or lists > 0)
+            yield _LONE[piece.name] if is_mark else piece.typed
+        elif piece.name in _QUOTES | _PICTURES:
+            skip_to = piece.partner + 1
+            yield Break.BLOCK if piece.name in _QUOTES else " "
+        else:
+            kind = _KINDS.get(piece.name)
+            if kind is Kind.CODE:
+                code_ends = piece.partner
+            elif kind in (Kind.BULLETS, Kind.NUMBERS):
+                lists += -1 if piece.closes else 1
+            opener = pieces[piece.partner] if piece.closes else piece
+            yield from _marks(piece, opener.value if isinstance(opener, _Tag) else "")
+
+
+def _split(token: Token, known: frozenset[str]) -> Iterator[Token | _Tag]:
+    if not isinstance(token, str) or isinstance(token, Verbatim) or "[" not in token:
+        yield token
+        return
+    done = 0
+    for found in _TAG.finditer(token):
+        if (name := found["name"].lower()) in known:
+            yield token[done : found.start()]
+            value = (found["rest"] or "").partition("=")[2].strip(" \"'“”«»″")
+            yield _Tag(found[0], name, bool(found["closes"]), value)
+            done = found.end()
+    yield token[done:]
+
+
+def _pair(pieces: list[Token | _Tag]) -> None:
+    unclosed: defaultdict[str, list[tuple[int, _Tag]]] = defaultdict(list)
+    for place, tag in enumerate(pieces):
+        if not isinstance(tag, _Tag) or tag.name in _LONE:
+            continue
+        if not tag.closes:
+            unclosed[tag.name].append((place, tag))
+        elif unclosed[tag.name]:
+            tag.partner, opener = unclosed[tag.name].pop()
+            opener.partner = place
+
+
+def _marks(tag: _Tag, value: str) -> list[Token]:
+    kind = Kind.NUMBERS if tag.name == "list" and value else _KINDS.get(tag.name)
+    if kind is None:
+        return [Break.BLOCK] if tag.name in _BLOCKS else []
+    if tag.closes:
+        return [Close(kind)]
+    if kind is Kind.SPOILER:
+        return [Open(kind), *titled(value)]
+    return [Open(kind, value if kind is Kind.LINK else "")]

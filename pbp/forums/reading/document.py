@@ -1,0 +1,82 @@
+"""What a server sent or a browser saved, as text and as a tree."""
+
+import email
+import re
+from collections.abc import Mapping
+
+from lxml import etree
+
+from pbp.forums.forum import ForumError, Trouble
+from pbp.forums.reading.charset import page_text
+from pbp.forums.reading.selectors import Element
+
+MOST_MEGABYTES = 20
+MOST_BYTES = MOST_MEGABYTES * 2**20
+DEEPEST = 200
+
+_ARCHIVE = re.compile(rb"[\w-]+:.{0,2000}?^Content-Type:\s*multipart/related", re.IGNORECASE | re.DOTALL | re.MULTILINE)
+_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PLAIN_NAME = re.compile(r"[a-zA-Z][\w-]*", re.ASCII)
+_PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+
+
+def open_page(content: bytes, url: str, charset: str | None) -> tuple[str, str]:
+    """The page's text, and its address: `url`, or the one that a browser noted on saving it."""
+    if len(content) > MOST_BYTES:
+        raise ForumError(
+            "The page is larger than {limit} MB. Set the forum to show fewer posts on a page.",
+            Trouble.TOO_LARGE,
+            limit=MOST_MEGABYTES,
+        )
+    if _ARCHIVE.match(content):
+        for part in email.message_from_bytes(content).walk():
+            if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
+                return page_text(page, part.get_content_charset()), url or str(part.get("Content-Location", ""))
+    text = page_text(content, charset)
+    saved_from = _SAVED_FROM.search(text, 0, 2000)
+    return text, url or (saved_from[1] if saved_from else "")
+
+
+def without_controls(text: str) -> str:
+    return _NOT_XML.sub("", text)
+
+
+def parse_html(text: str) -> Element:
+    # libxml2 stops at a stray </html>, and at 256 tags deep; a browser reads on.
+    source = _PAGE_END.sub("", text).encode(errors="replace")
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    root = etree.fromstring(source + b"<br>", parser)
+    if any(error.level_name == "FATAL" for error in parser.error_log):  # type: ignore[attr-defined]
+        root = etree.fromstring(source, etree.HTMLParser(encoding="utf-8", target=_ShallowTree()))  # type: ignore[call-overload]
+    etree.strip_elements(root, "script", "style", "svg", with_tail=False)
+    return root
+
+
+class _ShallowTree:
+    """Builds a page without the tags deeper than DEEPEST, so that one monstrous post hides no other."""
+
+    def __init__(self) -> None:
+        self.builder = etree.TreeBuilder()
+        self.open: list[str] = []
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self.open.append(tag if _PLAIN_NAME.fullmatch(tag) else "span")
+        if len(self.open) <= DEEPEST:
+            plain = {key: without_controls(text) for key, text in attributes.items() if _PLAIN_NAME.fullmatch(key)}
+            self.builder.start(self.open[-1], plain)  # type: ignore[arg-type]
+
+    def end(self, _tag: str) -> None:
+        tag = self.open.pop()
+        if len(self.open) < DEEPEST:
+            self.builder.end(tag)
+
+    def data(self, text: str) -> None:
+        if self.open:
+            self.builder.data(without_controls(text))
+
+    def close(self) -> Element:
+        while self.open:
+            self.end("")
+        return self.builder.close()

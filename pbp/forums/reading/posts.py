@@ -1,0 +1,105 @@
+"""The posts of an HTML page, by its profile."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+
+from lxml import etree
+from msgspec.structs import replace
+
+from pbp.forums.forum import Post
+from pbp.forums.profile import Profile
+from pbp.forums.reading.links import absolute
+from pbp.forums.reading.selectors import Element, detach, every, first, groups, value, values
+from pbp.forums.reading.times import moment
+from pbp.forums.words import Words, shown_words
+
+_DIGEST_LENGTH = 16
+
+
+def find_posts(page: Element, profile: Profile) -> list[Element]:
+    """By the first of the profile's layouts that this page has."""
+    for group in groups(page, profile.post):
+        found = [post for post in group if _id(post, profile) is not None and first(post, profile.body) is not None]
+        if any(value(post, profile.author) for post in found):
+            return found
+    return []
+
+
+def take_posts(elements: list[Element], profile: Profile, base: str) -> tuple[Post, ...]:
+    """Takes the posts out of the page and out of each other, so that nothing in one passes for a part of another."""
+    elements = _outermost(elements, profile)
+    for element in reversed(elements):
+        detach(element)
+    posts = [post for element in elements if (post := _read_post(element, profile, base))]
+    return tuple(posts if profile.id else _named_by_content(posts))
+
+
+def unique(posts: Iterable[Post]) -> tuple[Post, ...]:
+    by_id: dict[str, Post] = {}
+    for post in posts:
+        by_id.setdefault(post.id, post)
+    return tuple(by_id.values())
+
+
+def digest(*parts: str) -> str:
+    return sha256("\n".join(parts).encode()).hexdigest()[:_DIGEST_LENGTH]
+
+
+def _outermost(elements: list[Element], profile: Profile) -> list[Element]:
+    """Themes give one post's id to several of its wrappers."""
+    by_id: dict[str | Element, Element] = {}
+    for element in elements:
+        by_id.setdefault(_id(element, profile) or element, element)
+    return list(by_id.values())
+
+
+def _read_post(post: Element, profile: Profile, base: str) -> Post | None:
+    post_id, body = _id(post, profile), first(post, profile.body)
+    if post_id is None or body is None:
+        return None
+    edited = bool(value(post, profile.edited))
+    # A name, time or link that the author wrote or quoted is not the post's own.
+    detach(body)
+    found = Post(
+        id=post_id,
+        author=next(_matches(post, profile.author, profile.author_pattern), ""),
+        author_id=next(_matches(post, profile.author_id, profile.author_id_pattern), None),
+        posted_at=next(filter(None, map(moment, _matches(post, profile.time, profile.time_pattern))), None),
+        url=absolute(value(post, profile.permalink, "href"), base),
+        edited=edited,
+    )
+    words = _words(body, profile)
+    return replace(found, html=words.html, text=words.text)
+
+
+def _id(post: Element, profile: Profile) -> str | None:
+    return next(_matches(post, profile.id, profile.id_pattern), None) if profile.id else ""
+
+
+def _matches(post: Element, css: str, pattern: str) -> Iterator[str]:
+    for written in values(post, css):
+        if not pattern:
+            yield written
+        elif (found := re.search(pattern, written)) and (part := next(filter(None, found.groups()), found[0]).strip()):
+            yield part
+
+
+def _words(body: Element, profile: Profile) -> Words:
+    for element in list(every(body, profile.drop)):
+        if element is not body:
+            element.clear(keep_tail=True)  # type: ignore[call-arg]
+    # The body's own tag may be a blockquote or a table cell, which would mean something else inside a post.
+    body.tag = "div"
+    body.attrib.clear()
+    html = etree.tostring(body, method="html", encoding="unicode", with_tail=False)
+    return shown_words(html, typed_quotes=profile.typed_quotes)
+
+
+def _named_by_content(posts: list[Post]) -> Iterator[Post]:
+    seen: Counter[str] = Counter()
+    for post in posts:
+        name = digest(post.author, post.text)
+        seen[name] += 1
+        yield replace(post, id=name if seen[name] == 1 else f"{name}-{seen[name]}")

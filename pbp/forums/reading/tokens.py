@@ -1,0 +1,60 @@
+"""A post as a flat run of text and marks, whatever it was written in. Flat, so that depth costs nothing."""
+
+from enum import IntEnum, StrEnum
+from typing import TypeAlias
+
+from msgspec import Struct
+
+
+class Kind(StrEnum):
+    """Each value is the tag of the normal form."""
+
+    BOLD = "b"
+    ITALIC = "i"
+    STRUCK = "s"
+    LINK = "a"
+    SPOILER = "details"
+    TITLE = "summary"
+    BULLETS = "ul"
+    NUMBERS = "ol"
+    ITEM = "li"
+    CODE = "pre"
+    TABLE = "table"
+    ROW = "tr"
+    CELL = "td"
+
+
+class Open(Struct, frozen=True):
+    kind: Kind
+    href: str = ""
+
+
+class Close(Struct, frozen=True):
+    kind: Kind
+
+
+class Break(IntEnum):
+    BLOCK = 0  # a new line, unless one has just begun
+    LINE = 1
+    PARAGRAPH = 2
+
+
+class Verbatim(str):
+    """Text of a code sample, in which nothing is markup."""
+
+    __slots__ = ()
+
+
+class Caption(Struct, frozen=True):
+    """The forum's label on what the author put in: a code block's header, a file's name, a link's preview."""
+
+    text: str
+
+
+Token: TypeAlias = str | Open | Close | Break | Caption
+
+INLINE = frozenset({Kind.BOLD, Kind.ITALIC, Kind.STRUCK, Kind.LINK})
+
+
+def titled(title: str) -> list[Token]:
+    return [Open(Kind.TITLE), Verbatim(title), Close(Kind.TITLE)] if title else []
