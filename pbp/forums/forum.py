@@ -36,6 +36,7 @@ class Batch(Struct, frozen=True):
     posts: tuple[Post, ...]
     fingerprint: str = ""
     unchanged: bool = False  # nothing differs from the read that gave this fingerprint; `posts` is empty
+    complete: bool = True  # False when the forum no longer shows as far back as the bookmark: absent is not deleted
 
 
 class Markup(StrEnum):
@@ -101,6 +102,9 @@ class Login(Struct, frozen=True):
     def __repr__(self) -> str:
         return f"Login({self.user!r})"
 
+    def __rich_repr__(self) -> list[tuple[str, str]]:
+        return [("user", self.user)]
+
 
 class Forum(Protocol):
     """One thread."""
@@ -110,7 +114,12 @@ class Forum(Protocol):
         """None until a page has shown it."""
 
     @property
-    def can_post(self) -> bool: ...
+    def manner(self) -> Manner:
+        """The engine's, with the charset that its pages came in."""
+
+    @property
+    def can_post(self) -> bool:
+        """There is a login, and the engine takes posts or is not known yet."""
 
     def read(self, bookmark: str | None, fingerprint: str = "") -> Batch:
         """With no bookmark, the thread's last page. A thread that cannot be read raises ForumError."""

@@ -1,0 +1,104 @@
+"""The way in to a live thread."""
+
+import threading
+
+from msgspec.structs import replace
+
+from pbp.forums.forum import Batch, Forum, ForumError, Manner, Page, Post, Sent, Trouble
+from pbp.forums.profile import Profile
+from pbp.forums.thread import Thread, manner_of
+from pbp.forums.wire.boards import BOARDS
+from pbp.forums.wire.discovery import API_ENGINES, find_poster, find_sources, source_at
+from pbp.forums.wire.marks import Mark, Seen, digest, unpacked
+from pbp.forums.wire.outcomes import Poster, not_stored
+from pbp.forums.wire.source import BEGINNING
+from pbp.forums.wire.visitor import Visitor
+
+# What a switched-off API or feed, or a page that is no longer there, answers with.
+_CLOSED = {Trouble.LOGIN_WALL, Trouble.MISSING}
+_UNUSABLE = _CLOSED | {Trouble.ERROR_PAGE, Trouble.UNKNOWN_ENGINE}
+
+
+def connect(thread: Thread) -> Forum:
+    """Asks nothing of the network until it is used."""
+    return _Connection(thread)
+
+
+def fetch_page(url: str, engine: str | None = None, profile: Profile | None = None) -> Page:
+    """The one page at this address, as a guest gets it."""
+    visitor = Visitor(Thread(url, engine, profile))
+    return visitor.page(visitor.get(visitor.url))
+
+
+class _Connection:
+    def __init__(self, thread: Thread) -> None:
+        self._visitor = Visitor(thread)
+        self._poster: Poster | None = None
+        self._in_use = threading.Lock()
+
+    @property
+    def engine(self) -> str | None:
+        return self._visitor.engine
+
+    @property
+    def manner(self) -> Manner:
+        return replace(manner_of(self.engine), charset=self._visitor.charset)
+
+    @property
+    def can_post(self) -> bool:
+        login = self._visitor.login
+        if self.engine in BOARDS or (self.engine is None and self._visitor.thread.profile is None):
+            return bool(login.password or login.cookie)
+        return self.engine in API_ENGINES and bool(login.password)
+
+    def read(self, bookmark: str | None, fingerprint: str = "") -> Batch:
+        mark, seen = unpacked(bookmark, Mark), unpacked(fingerprint, Seen)
+        with self._in_use:
+            if mark and mark.thread == digest(self._visitor.url):
+                return self._resume(mark, seen if seen and seen.thread == mark.thread else None)
+            batch = self._discover(mark)
+        # The GM gave another address, perhaps of another thread, where absence proves nothing.
+        found = not bookmark or (mark is not None and any(post.id == mark.post for post in batch.posts))
+        return batch if found else replace(batch, complete=False)
+
+    def read_all(self) -> tuple[Post, ...]:
+        with self._in_use:
+            return self._discover(BEGINNING).posts
+
+    def send(self, text: str) -> Sent:
+        with self._in_use:
+            try:
+                return self._find_poster().send(text)
+            except ForumError as error:
+                return not_stored(error)
+
+    def check_login(self) -> None:
+        with self._in_use:
+            self._find_poster().check()
+
+    def _resume(self, mark: Mark, seen: Seen | None) -> Batch:
+        self._visitor.recall(mark)
+        try:
+            return source_at(self._visitor, mark).read(mark, seen)
+        except ForumError as error:
+            if error.trouble not in _CLOSED or mark.address == self._visitor.url:
+                raise
+        return self._discover(mark)
+
+    def _discover(self, mark: Mark | None) -> Batch:
+        errors: list[ForumError] = []
+        for source in find_sources(self._visitor):
+            try:
+                return source.read(mark, None)
+            except ForumError as error:
+                if error.trouble not in _UNUSABLE:
+                    raise
+                errors.append(error)
+        raise errors[0]
+
+    def _find_poster(self) -> Poster:
+        login = self._visitor.login
+        if not (login.password or login.cookie):
+            raise ForumError("The game has no login. Give it one, or post by hand.", Trouble.LOGIN_WALL)
+        self._poster = self._poster or find_poster(self._visitor)
+        return self._poster

@@ -1,0 +1,51 @@
+"""A thread as the GM names it, and how each engine wants a post written. Cheap to import."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from pbp.forums.forum import Login, Manner, Markup
+
+if TYPE_CHECKING:
+    from pbp.forums.profile import Profile
+
+
+class Thread(Struct, frozen=True):
+    url: str
+    engine: str | None = None
+    profile: Profile | None = None
+    login: Login | None = None
+
+    @property
+    def host(self) -> str:
+        """Threads of one host are asked one at a time, so a scheduler does well to queue them together."""
+        return urlsplit(self.url).netloc.rpartition("@")[2].lower()
+
+
+# A column of 65,535 bytes, where a Russian letter takes two and a dash three.
+_TEXT_COLUMN = 30_000
+
+_MANNERS = {
+    "phpbb": Manner(max_length=60_000),
+    "mybb": Manner(max_length=_TEXT_COLUMN),
+    "smf": Manner(max_length=20_000),
+    "punbb": Manner(max_length=_TEXT_COLUMN),
+    "fluxbb": Manner(max_length=_TEXT_COLUMN),
+    "xenforo": Manner(spoilers=True, max_length=10_000),
+    "vbulletin": Manner(max_length=10_000),
+    "invision": Manner(Markup.PLAIN),
+    "discourse": Manner(Markup.MARKDOWN, spoilers=True, tables=True, max_length=32_000),
+    # An ordinary account keeps a, b, i, s, code and blockquote; details, table, p and br are stripped.
+    "wordpress": Manner(Markup.HTML, max_length=_TEXT_COLUMN),
+    # Blogger allows b, i and a, and no other tag.
+    "blogger": Manner(Markup.PLAIN, max_length=4096),
+    "feed": Manner(Markup.PLAIN),
+}
+
+
+def manner_of(engine: str | None) -> Manner:
+    """What a fresh install of the engine accepts. An unknown forum is taken to speak plain BBCode."""
+    return _MANNERS.get(engine or "", Manner())

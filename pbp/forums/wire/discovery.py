@@ -1,0 +1,77 @@
+"""From the address that the GM gave to the ways of reading and posting there."""
+
+from pbp.forums.forum import ForumError, Trouble
+from pbp.forums.reading.feeds import is_feed
+from pbp.forums.wire.blogs import BloggerFeed, BlogPages, Feed, blogger_feed
+from pbp.forums.wire.boards import BOARDS, Board, folder_of, topic_of
+from pbp.forums.wire.discourse import Topic, TopicPoster, topic_address
+from pbp.forums.wire.marks import Mark
+from pbp.forums.wire.outcomes import Poster
+from pbp.forums.wire.paged import Pages
+from pbp.forums.wire.poster import FormPoster
+from pbp.forums.wire.replies import require_success
+from pbp.forums.wire.source import Source
+from pbp.forums.wire.transport import Reply
+from pbp.forums.wire.visitor import Visitor
+from pbp.forums.wire.wordpress import CommentPoster, Comments, api_of
+
+API_ENGINES = ("wordpress", "discourse")
+_FEED_HEAD = 4096
+_SOURCES = {source.way: source for source in (Pages, BlogPages, Feed, BloggerFeed, Comments, Topic)}
+
+
+def source_at(visitor: Visitor, mark: Mark) -> Source:
+    return _SOURCES[mark.way](visitor, mark.address)
+
+
+def find_sources(visitor: Visitor) -> list[Source]:
+    """The best first."""
+    page = visitor.get(visitor.url)
+    engine = None if visitor.thread.profile else visitor.engine
+    if engine == "discourse" and (topic := _discourse_topic(visitor, page)):
+        return [Topic(visitor, topic)]
+    if engine == "blogger" and (feed := blogger_feed(page)):
+        return [BloggerFeed(visitor, feed), BlogPages(visitor, page.address, page)]
+    if engine == "wordpress" and (api := api_of(page)):
+        return [Comments(visitor, api.comments), BlogPages(visitor, page.address, page)]
+    if is_feed(page.content[:_FEED_HEAD].decode(errors="replace")):
+        return [Feed(visitor, page.address, page)]
+    return [(BlogPages if engine in ("wordpress", "blogger") else Pages)(visitor, page.address, page)]
+
+
+def find_poster(visitor: Visitor) -> Poster:
+    board = BOARDS.get(visitor.engine or "")
+    if board and (poster := _form_poster(visitor, board, None)):
+        return poster
+    page = visitor.get(visitor.url)
+    if visitor.engine == "wordpress" and (api := api_of(page)):
+        return CommentPoster(visitor, api)
+    if visitor.engine == "discourse" and (topic := _discourse_topic(visitor, page)):
+        return TopicPoster(visitor, topic)
+    if board := BOARDS.get(visitor.engine or ""):
+        if not topic_of(board, visitor.url):
+            page = visitor.open(visitor.url, lambda reply: _readable(visitor, reply), fetched=page)
+        if poster := _form_poster(visitor, board, page):
+            return poster
+    require_success(page)
+    visitor.page(page)
+    raise ForumError(
+        "pbp cannot post at {url}. Copy each approved draft and paste it there yourself.",
+        Trouble.UNKNOWN_ENGINE,
+        url=visitor.url,
+    )
+
+
+def _form_poster(visitor: Visitor, board: Board, page: Reply | None) -> FormPoster | None:
+    folder, topic = folder_of(board, page.url if page else visitor.url, page), topic_of(board, visitor.url, page)
+    return FormPoster(visitor, board, folder, topic) if folder and topic else None
+
+
+def _readable(visitor: Visitor, reply: Reply) -> Reply:
+    """Only the thread's own page names its topic; a wall may link to any."""
+    visitor.page(reply)
+    return reply
+
+
+def _discourse_topic(visitor: Visitor, page: Reply) -> str | None:
+    return topic_address(page.address) or topic_address(visitor.url)

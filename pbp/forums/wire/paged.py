@@ -1,0 +1,109 @@
+"""A forum thread, read through its own pages and their links."""
+
+from msgspec.structs import replace
+
+from pbp.forums.forum import Post
+from pbp.forums.wire.boards import BOARDS, folder_of, topic_of
+from pbp.forums.wire.marks import Mark, Way
+from pbp.forums.wire.source import Leaf, Source, Stretch, is_before
+
+
+class Pages(Source):
+    """Goes to the last page and reads backwards.
+
+    A deletion during the walk pulls posts onto earlier pages: read forwards, one would slip by and look deleted.
+    """
+
+    way = Way.PAGES
+
+    def gist(self, leaf: Leaf) -> object:
+        return super().gist(leaf), leaf.page.next
+
+    def gather(self, head: Leaf, mark: Mark | None) -> Stretch:
+        trail = self._to_the_end(head)
+        if mark is None:
+            return self._last_page(trail)
+        leaves = self._back_to(mark, trail)
+        if not _reaches(leaves[0], mark) and not trail[-1].page.previous and self._may_start_over(head):
+            leaves = self._back_to(mark, self._to_the_end(self.leaf(self.visitor.url)))
+        opener = _opener([*trail, *leaves]) or mark.opener
+        found: dict[str, tuple[Post, str]] = {}
+        for leaf in leaves:
+            for post in _own_posts(leaf, opener):
+                found.setdefault(post.id, (post, leaf.address))
+        return Stretch(list(found.values()), leaves[-1], opener=opener)
+
+    def _may_start_over(self, head: Leaf) -> bool:
+        """A GM's profile may know no link backwards, and then the only way back is from the thread's own address."""
+        return self.visitor.thread.profile is not None and head.address != self.visitor.url
+
+    def _to_the_end(self, head: Leaf) -> list[Leaf]:
+        trail, seen, may_jump = [head], set(head.ids), True
+        for _ in self.turns():
+            page = trail[-1].page
+            if page.next is None:
+                break
+            address = page.last if may_jump and page.last else page.next
+            leaf = self.leaf(address)
+            if address != page.next and (leaf.page.previous is None or seen.issuperset(leaf.ids)):
+                may_jump = False
+                continue
+            if seen.issuperset(leaf.ids):
+                break
+            trail.append(leaf)
+            seen.update(leaf.ids)
+        return trail
+
+    def _back_to(self, mark: Mark, trail: list[Leaf]) -> list[Leaf]:
+        leaves, visited = [trail[-1]], {trail[-1].address}
+        unlinked = [] if trail[-1].page.previous else [leaf.address for leaf in trail[:-1]]
+        for _ in self.turns():
+            earlier = unlinked.pop() if unlinked else leaves[0].page.previous
+            if earlier is None or earlier in visited or _reaches(leaves[0], mark):
+                break
+            visited.add(earlier)
+            leaves.insert(0, self.leaf(earlier))
+        return leaves
+
+    def _last_page(self, trail: list[Leaf]) -> Stretch:
+        last = trail[-1]
+        if len(trail) == 1 and last.page.previous:
+            # The page before shows whether the first post is pinned, and its link here outlives any one post's.
+            before = self.leaf(last.page.previous)
+            trail, last = [before, last], replace(last, address=before.page.next or last.address)
+        elif len(trail) == 1:
+            last = replace(last, address=self._topic_address(last))
+        opener = _opener(trail)
+        return Stretch([(post, last.address) for post in _own_posts(last, opener)], last, opener=opener)
+
+    def _topic_address(self, leaf: Leaf) -> str:
+        """The address of one post would die with that post."""
+        board = BOARDS.get(self.visitor.engine or "")
+        if board is None or topic_of(board, leaf.address):
+            return leaf.address
+        folder, topic = folder_of(board, leaf.address), topic_of(board, leaf.address, leaf.reply)
+        return folder + board.view.format(topic=topic) if folder and topic else leaf.address
+
+
+def _reaches(leaf: Leaf, mark: Mark) -> bool:
+    """A page's first post may be a pinned one, which proves nothing about where the page lies."""
+    ids = leaf.ids
+    if ids[:1] == (mark.post,) and not (mark.post == mark.opener and leaf.page.previous):
+        return True
+    return any(post == mark.post or is_before(post, mark.post) for post in ids[1:])
+
+
+def _opener(leaves: list[Leaf]) -> str | None:
+    """The post that heads the first page, or heads two different pages."""
+    pages = {leaf.ids for leaf in leaves if leaf.ids}
+    for leaf in leaves:
+        if leaf.ids and leaf.page.previous is None and leaf is leaves[0]:
+            return leaf.ids[0]
+        if any(ids[:1] == leaf.ids[:1] and set(ids[1:]).isdisjoint(leaf.ids[1:]) for ids in pages - {leaf.ids}):
+            return leaf.ids[0]
+    return None
+
+
+def _own_posts(leaf: Leaf, opener: str | None) -> tuple[Post, ...]:
+    pinned = leaf.page.previous is not None and leaf.ids[:1] == (opener,)
+    return leaf.page.posts[1:] if pinned else leaf.page.posts
