@@ -18,6 +18,8 @@ class Profile(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     name: str = "custom"
 
     post: str
+    skip: str = ""  # what looks like a post and is none, such as a pingback
+    continues: str = ""  # the siblings after a post that belong to it, such as further rows of a table
     # Within one post.
     body: str
     author: str
@@ -31,6 +33,7 @@ class Profile(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     permalink: str = ""
     edited: str = ""
     drop: str = ""  # inside the body: quotes, signatures and the like that are not known already
+    byline: str = ""  # inside the body: the parts that hold the author or the time
     typed_quotes: bool = False  # a line that starts with > is a quote
 
     # Within the page, outside its posts.

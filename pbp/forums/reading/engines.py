@@ -25,6 +25,8 @@ HTML_ENGINES = (
     "blogger",
     "wordpress",
 )
+# Any site may call its comments comment-1, comment-2.
+_NEEDS_SIGNS = "wordpress"
 FEED = "feed"
 ENGINES = (*HTML_ENGINES, FEED)
 
@@ -56,6 +58,6 @@ def recognise(page: Element, source: str) -> tuple[Profile | None, list[Element]
         else:
             suggested.append(profile)
     for profile in others:
-        if posts := find_posts(page, profile):
+        if profile.name != _NEEDS_SIGNS and (posts := find_posts(page, profile)):
             return profile, posts
     return max(suggested, key=lambda profile: sum(sign in source for sign in profile.signs), default=None), []

@@ -9,7 +9,7 @@ from pbp.forums.profile import Profile
 from pbp.forums.reading.links import absolute, same_site
 from pbp.forums.reading.selectors import Element, every, text_of, values
 
-_NUMBER = re.compile(r"\W{0,3}(\d{1,6})\W{0,3}")
+_NUMBER = re.compile(r"[\[(]?(\d{1,6})[\]),]?")
 _NUMBER_IN_LINK = re.compile(r"(?:\b|_)c?page[=/-]?(\d{1,6})\b")
 _CURRENT = re.compile(r"current|active|selected", re.IGNORECASE)
 

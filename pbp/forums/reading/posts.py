@@ -21,15 +21,28 @@ _DIGEST_LENGTH = 16
 def find_posts(page: Element, profile: Profile) -> list[Element]:
     """By the first of the profile's layouts that this page has."""
     for group in groups(page, profile.post):
-        found = [post for post in group if _id(post, profile) is not None and first(post, profile.body) is not None]
+        found = _outermost(group, profile)
+        if found and profile.skip:
+            skipped = {_id(element, profile) or element for element in every(page, profile.skip)}
+            found = [post for post in found if (_id(post, profile) or post) not in skipped]
+        if found and profile.continues:
+            gather_siblings(found, set(every(page, profile.continues)))
+        found = [post for post in found if first(post, profile.body) is not None]
         if any(value(post, profile.author) for post in found):
             return found
     return []
 
 
+def gather_siblings(posts: list[Element], parts: set[Element]) -> None:
+    """Moves into each post the parts that follow it."""
+    parts = parts.difference(posts)
+    for post in posts:
+        while (sibling := post.getnext()) is not None and sibling in parts:
+            post.append(sibling)
+
+
 def take_posts(elements: list[Element], profile: Profile, base: str) -> tuple[Post, ...]:
     """Takes the posts out of the page and out of each other, so that nothing in one passes for a part of another."""
-    elements = _outermost(elements, profile)
     for element in reversed(elements):
         detach(element)
     posts = [post for element in elements if (post := _read_post(element, profile, base))]
@@ -51,7 +64,8 @@ def _outermost(elements: list[Element], profile: Profile) -> list[Element]:
     """Themes give one post's id to several of its wrappers."""
     by_id: dict[str | Element, Element] = {}
     for element in elements:
-        by_id.setdefault(_id(element, profile) or element, element)
+        if (post_id := _id(element, profile)) is not None:
+            by_id.setdefault(post_id or element, element)
     return list(by_id.values())
 
 
@@ -60,8 +74,7 @@ def _read_post(post: Element, profile: Profile, base: str) -> Post | None:
     if post_id is None or body is None:
         return None
     edited = bool(value(post, profile.edited))
-    # A name, time or link that the author wrote or quoted is not the post's own.
-    detach(body)
+    body = _take_body(post, body, profile)
     found = Post(
         id=post_id,
         author=next(_matches(post, profile.author, profile.author_pattern), ""),
@@ -72,6 +85,20 @@ def _read_post(post: Element, profile: Profile, base: str) -> Post | None:
     )
     words = _words(body, profile)
     return replace(found, html=words.html, text=words.text)
+
+
+def _take_body(post: Element, body: Element, profile: Profile) -> Element:
+    """Leaves the rest of the post: a name, time or link that the author wrote or quoted is not the post's own."""
+    if body is post:
+        body = post.makeelement("div")
+        body.text, post.text = post.text, None
+        body.extend(list(post))
+    detach(body)
+    for part in list(every(body, profile.byline)):
+        if part is not body:
+            detach(part)
+            post.append(part)
+    return body
 
 
 def _id(post: Element, profile: Profile) -> str | None:

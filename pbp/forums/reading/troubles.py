@@ -116,7 +116,7 @@ def _engines_own(page: Element, profile: Profile) -> ForumError | None:
         return from_notice(notice)
     if first(page, profile.foreign) is not None:
         return ForumError(
-            "This page keeps its discussion in an add-on or another service, such as Disqus. "
+            "The comments on this page are kept by an unusual theme, an add-on or a service such as Disqus. "
             "Save the page from a browser and let `pbp learn` work out a profile, or paste the posts.",
             Trouble.UNKNOWN_ENGINE,
         )

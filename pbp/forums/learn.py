@@ -1,0 +1,159 @@
+"""Working out a profile for a forum that pbp has never seen, from the authors and first words of two posts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from itertools import islice, product, takewhile
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pbp.errors import InputError
+from pbp.forums.profile import Profile
+from pbp.forums.reading import numbers
+from pbp.forums.reading.document import open_page, parse_html
+from pbp.forums.reading.examples import Sighting, holds, letters, sightings
+from pbp.forums.reading.likeness import common_tag, marks, selectors
+from pbp.forums.reading.posts import find_posts, gather_siblings, take_posts
+from pbp.forums.reading.selectors import Element, every, first, text_of, value
+from pbp.names import name_key
+
+_MOST_WRAPPERS = 4  # around a post's author and words
+_MOST_SELECTORS = 4  # tried for each wrapper
+_MOST_NAMES = 6  # places of the author's name in one post
+_MOST_GUESSES = 24
+_IN_A_BODY = re.compile(r"p|b|i|u|s|a|em|strong|span|font|h\d|ul|ol|li|pre|code|center")
+# Given even to a thread of one page, which will grow.
+_PAGER = (
+    "[class*=pagin], [class*=Pagin], [class*=pager], [class*=pagenav], [class*=pageNav], [class*=pagelink], .paging"
+)
+_NEXT = "[class*=pag] a[rel=next], [class*=Pag] a[rel=next]"
+_TIME = "time::attr(datetime)"
+
+
+class _Sample(NamedTuple):
+    """An example, and a guess at the element that is its post."""
+
+    post: Element
+    seen: Sighting
+
+
+def learn_profile(content: bytes, examples: Sequence[tuple[str, str]]) -> Profile:
+    """Tries the layouts that fit both (author, first words) examples, and keeps the one that reads the page best."""
+    if len(examples) != 2 or not all(name_key(author) and letters(words) for author, words in examples):
+        raise InputError("Give exactly two posts from the page, each as its author and its first few words.")
+    page = parse_html(open_page(content, "", None)[0])
+    guesses = dict.fromkeys(islice(_guesses(page, examples), _MOST_GUESSES))
+    merits = {profile: merit for profile in guesses if (merit := _merit(page, profile, examples))}
+    if not merits:
+        raise InputError(
+            "These two posts have no layout in common. Choose two ordinary replies by different authors, "
+            "neither of them the first post or an answer nested in the other."
+        )
+    return replace(max(merits, key=merits.__getitem__), pager=_PAGER, next=_NEXT)
+
+
+def _merit(page: Element, profile: Profile, examples: Sequence[tuple[str, str]]) -> tuple[int, ...] | None:
+    posts = take_posts(find_posts(deepcopy(page), profile), profile, "")
+    starts = 0
+    for author, words in examples:
+        texts = [letters(post.text) for post in posts if name_key(post.author) == name_key(author)]
+        if not any(letters(words) in text for text in texts):
+            return None
+        starts += any(text.startswith(letters(words)) for text in texts)
+    whole = sum(1 if post.author else -1 for post in posts)
+    return starts, bool(profile.id), whole, profile.id.startswith(":scope"), bool(profile.time)
+
+
+def _guesses(page: Element, examples: Sequence[tuple[str, str]]) -> Iterator[Profile]:
+    for one, other in product(*(sightings(page, *example) for example in examples)):
+        wrappers = list(zip(one.wrappers(other), other.wrappers(one), strict=False))
+        for posts in wrappers[:_MOST_WRAPPERS]:
+            for css in islice(selectors(*posts), _MOST_SELECTORS):
+                yield from _complete(page, css, _Sample(posts[0], one), _Sample(posts[1], other))
+        if not wrappers:
+            yield from _in_rows(page, one, other)
+
+
+def _in_rows(page: Element, one: Sighting, other: Sighting) -> Iterator[Profile]:
+    rows = list(zip(one.rows(other), other.rows(one), strict=False))
+    if not rows:
+        return
+    heads, tag = rows[0], common_tag(*rows[0])
+    continues = ", ".join(dict.fromkeys(common_tag(*pair) or "*" for pair in rows[1:]))
+    cells = zip(heads[0].iterchildren("*"), heads[1].iterchildren("*"), strict=False)
+    by_cell = (f"{tag}:has(> {mark})" for pair in cells for mark in marks(*pair))
+    for css in [*marks(*heads), *by_cell, *selectors(*heads)][:_MOST_SELECTORS]:
+        # Gathering rows changes the page, so each guess has its own.
+        copy = deepcopy(page)
+        twin = dict(zip(page.iter(), copy.iter(), strict=True))
+        gather_siblings(list(every(copy, css)), set(every(copy, continues)))
+        samples = (
+            _Sample(twin[head], Sighting(seen.author, twin[seen.place], [twin[name] for name in seen.names]))
+            for head, seen in zip(heads, (one, other), strict=True)
+        )
+        yield from (replace(profile, continues=continues) for profile in _complete(copy, css, *samples))
+
+
+def _complete(page: Element, css: str, one: _Sample, other: _Sample) -> Iterator[Profile]:
+    """The profile in which `css` selects the posts, if there is one."""
+    posts = list(every(page, css))
+    if one.post not in posts or other.post not in posts or not (body := _body(one, other)):
+        return
+    posts = [post for post in posts if first(post, body) is not None]
+    authors = (Profile(post=css, body=body, **keys) for keys in _authors(one, other, body))  # type: ignore[arg-type]
+    profile = max(authors, key=lambda guess: sum(bool(value(post, guess.author)) for post in posts), default=None)
+    if profile is None:
+        return
+    if source := numbers.post_id([post for post in posts if value(post, profile.author)]):
+        profile = replace(profile, id=source.selector, id_pattern=source.pattern)
+    yield replace(profile, time=_TIME) if value(one.post, _TIME) else profile
+
+
+def _body(one: _Sample, other: _Sample) -> str | None:
+    """The nearest box around the words that both posts name alike; failing that, the nearest in the same place."""
+    pairs = sorted(product(_boxes(one), _boxes(other)), key=lambda pair: not any(marks(*pair)))
+    for boxes in pairs:
+        for css in selectors(*boxes, (one.post, other.post)):
+            if (first(one.post, css), first(other.post, css)) == boxes:
+                return css
+    return None
+
+
+def _boxes(sample: _Sample) -> list[Element]:
+    """What may be the body, innermost first: it holds the words, and leaves the author's name outside."""
+    post, seen = sample
+    names = seen.names_in(post)
+    inside = takewhile(lambda box: box is not post, [seen.place, *seen.place.iterancestors()])
+    boxes = [box for box in inside if holds(post, box) and not all(holds(box, name) for name in names)]
+    # A paragraph or a bold phrase is only a part of the words, unless nothing else is around it.
+    return [box for box in boxes if not _IN_A_BODY.fullmatch(box.tag)] or boxes[-1:]
+
+
+def _authors(one: _Sample, other: _Sample, body: str) -> Iterator[dict[str, str]]:
+    """The profile's keys for the author, in each way that names both rightly."""
+    for names in product(_bylines(one, body), _bylines(other, body)):
+        pattern = _name_pattern(text_of(names[0]), one.seen.author)
+        if pattern != _name_pattern(text_of(names[1]), other.seen.author):
+            continue
+        for css in selectors(*names, (one.post, other.post)):
+            if (value(one.post, css), value(other.post, css)) == (text_of(names[0]), text_of(names[1])):
+                account = numbers.author_id(*names)
+                link = f"{css}{'' if account and account.on_post else ' a'}::attr(href)"
+                keys = {"author": css, "author_pattern": pattern}
+                yield keys | {"author_id": link, "author_id_pattern": account.pattern} if account else keys
+
+
+def _bylines(sample: _Sample, body: str) -> list[Element]:
+    words = first(sample.post, body)
+    return [name for name in sample.seen.names_in(sample.post) if words is None or not holds(words, name)][:_MOST_NAMES]
+
+
+def _name_pattern(line: str, author: str) -> str:
+    """For a line such as "Posted by Bran on Monday": what stands between the words on each side of the name."""
+    found = re.search(rf"(\S*\s*){re.escape(author)}(\s*\S?)", line, re.IGNORECASE)
+    if found is None or name_key(line) == name_key(author):
+        return ""
+    after = re.match(r"\s*(?:[^\W\d]+|\W)|\s*", line[found.start(2) :])
+    end = re.escape(after[0]) + (r"\d" if after[0].isspace() else "") if after and after[0] else "$"
+    return f"{re.escape(found[1]) or '^'}(.+?){end}"

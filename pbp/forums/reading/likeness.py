@@ -1,0 +1,62 @@
+"""Selectors that fit two elements, for learning a profile from two posts."""
+
+import re
+from collections.abc import Iterator
+from os.path import commonprefix
+
+from pbp.forums.reading.selectors import Element
+
+_PLAIN = re.compile(r"[a-zA-Z][\w-]*", re.ASCII)
+_NAMING_ATTRIBUTES = ("itemprop", "data-role", "data-testid", "role", "rel")
+# Classes that change from post to post, or from day to day.
+_PASSING = re.compile(
+    r"\d{3}|odd|even|first|last|new|unread|online|offline|^(bg|row|alt|depth-)\d|colou?red", re.IGNORECASE
+)
+_LINK_STEM = re.compile(r"[a-zA-Z][\w.]{2,}[/?=](?!/)", re.ASCII)
+_MOST_CLASSES = 4
+_MOST_STEPS = 3
+
+
+def marks(one: Element, other: Element) -> Iterator[str]:
+    """By what both call themselves."""
+    tag = common_tag(one, other)
+    shared = [name for name in one.get("class", "").split() if name in other.get("class", "").split()]
+    classes = [name for name in shared if _PLAIN.fullmatch(name) and not _PASSING.search(name)]
+    yield from (f"{tag}.{name}" for name in classes[:_MOST_CLASSES])
+    stem = re.split(r"\d", commonprefix([one.get("id", ""), other.get("id", "")]))[0]
+    if _PLAIN.fullmatch(stem):
+        yield f"{tag}[id^={stem}]"
+    for name in _NAMING_ATTRIBUTES:
+        if _PLAIN.fullmatch(one.get(name, "")) and one.get(name) == other.get(name):
+            yield f"{tag}[{name}={one.get(name)}]"
+    if stems := _LINK_STEM.findall(commonprefix([one.get("href", ""), other.get("href", "")])):
+        yield f"{tag}[href*='{stems[-1]}']"
+
+
+def selectors(one: Element, other: Element, within: tuple[Element, Element] | None = None) -> Iterator[str]:
+    """The sturdiest first: by their own marks, by a parent's, and at last by their place `within` their posts."""
+    yield from marks(one, other)
+    path = common_tag(one, other) or "*"
+    for steps, parents in enumerate(zip(one.iterancestors(), other.iterancestors(), strict=False)):
+        if parents == within or steps == _MOST_STEPS:
+            break
+        yield from (f"{mark} > {path}" for mark in marks(*parents))
+        path = f"{common_tag(*parents) or '*'} > {path}"
+    if within is None:
+        yield path
+    elif (place := _place(one, within[0])) == _place(other, within[1]):
+        yield place
+
+
+def common_tag(one: Element, other: Element) -> str:
+    return one.tag if one.tag == other.tag and _PLAIN.fullmatch(one.tag) else ""
+
+
+def _place(element: Element, post: Element) -> str:
+    steps: list[str] = []
+    while element is not post and (parent := element.getparent()) is not None:
+        number = 1 + sum(1 for _ in element.itersiblings(element.tag, preceding=True))
+        steps.append(f"{element.tag}:nth-of-type({number})" if _PLAIN.fullmatch(element.tag) else "*")
+        element = parent
+    # A browser adds a tbody that the server did not send.
+    return re.sub(r" > tbody:nth-of-type\(1\) > ", " ", " > ".join([":scope", *reversed(steps)]))

@@ -1,0 +1,71 @@
+"""Finding which of the numbers in a post's markup is its id, and which its author's, for learning a profile."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pbp.forums.reading.selectors import Element
+
+_NUMBER = re.compile(r"(?:^|(?P<before>[#?&;/.]?[a-zA-Z_-]{1,20}[=/:]?))(?P<number>\d++)(?![a-zA-Z])")
+_ATTRIBUTES = re.compile(r"id|name|href|data-[a-z-]*(?:id|post|content)")
+_OF_A_POST = re.compile(r"post|msg|message|comment|entry|reply|#|\bp(id)?\b|\bc\b", re.IGNORECASE)
+_OF_A_PERSON = re.compile(r"user|member|profile|author|uid|\bu\b", re.IGNORECASE)
+_SHARE_WITH_ID = 0.8  # an advert may be dressed as a post
+
+
+class Source(NamedTuple):
+    """Where a number is written: in which attribute, after what, and whether on the post's own tag."""
+
+    attribute: str
+    before: str
+    on_post: bool
+
+    @property
+    def selector(self) -> str:
+        test = f"[{self.attribute}*='{self.before}']" if self.before else f"[{self.attribute}]"
+        return f"{':scope' if self.on_post else test}::attr({self.attribute})"
+
+    @property
+    def pattern(self) -> str:
+        return rf"{re.escape(self.before) or '^'}(\d+)"
+
+
+def post_id(posts: list[Element]) -> Source | None:
+    """A number that differs in every post. The id is written many times over; a mere ordinal once or twice."""
+    found = [list(_numbers(post)) for post in posts]
+    firsts = [dict(reversed(numbers)) for numbers in found]
+    repeats = [Counter(number for _, number in numbers) for numbers in found]
+
+    def is_unique(source: Source) -> bool:
+        numbers = [first[source] for first in firsts if source in first]
+        return len(set(numbers)) == len(numbers) >= max(2, _SHARE_WITH_ID * len(posts))
+
+    def merit(source: Source) -> tuple[int, ...]:
+        numbers = [(first[source], counts) for first, counts in zip(firsts, repeats, strict=True) if source in first]
+        return (
+            len(numbers),
+            source.on_post or bool(_OF_A_POST.search(f"{source.attribute} {source.before}")),
+            sum(counts[number] for number, counts in numbers),
+            source.on_post,
+            source.attribute != "href",
+        )
+
+    sources = dict.fromkeys(source for numbers in found for source, _ in numbers)
+    impersonal = (source for source in sources if not _OF_A_PERSON.search(f"{source.attribute} {source.before}"))
+    return max(filter(is_unique, impersonal), key=merit, default=None)
+
+
+def author_id(one: Element, other: Element) -> Source | None:
+    """The number that differs between two authors' links to their profiles."""
+    theirs = dict(_numbers(other))
+    differing = (source for source, number in _numbers(one) if theirs.get(source, number) != number)
+    return next((source for source in differing if source.attribute == "href"), None)
+
+
+def _numbers(within: Element) -> Iterator[tuple[Source, str]]:
+    for element in within.iter("*"):
+        for attribute, written in element.items():
+            if _ATTRIBUTES.fullmatch(attribute):
+                for found in _NUMBER.finditer(written):
+                    yield Source(attribute, found["before"] or "", element is within), found["number"]
