@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from pbp.dice.rolling import LABEL, SLUG, Roll
+from pbp.dice.rolling import LABEL, LONGEST_SLUG, Roll
 
 OFFLINE = "offline"
 WITHHELD = "withheld"  # stands for the key until the post is approved
@@ -79,12 +79,12 @@ def _grouped(key: str | None) -> str:
 # These match text with no white space at all, so it does not matter where lines were broken or joined.
 _HEX = "[0-9a-f]{64}"
 _KEY = f"key({_HEX}|{WITHHELD})"
-_SCENE = f"scene({SLUG}?)"
+_HEADING = re.compile("pbp1(?:open|roll|hidden|close)")
+_SCENE = f"scene((?:(?!{_HEADING.pattern}scene)[a-z0-9]){{1,{LONGEST_SLUG}}}?)"  # never runs into the next receipt
 _ROLL = re.compile(f"({LABEL})d([1-9][0-9]{{0,8}})is([0-9]{{1,9}}(?:,[0-9]{{1,9}})*+)")
 _FIELD = re.compile(
     f"cut(none|m[0-9]{{1,20}}|p[0-9a-f]{{1,200}}(?:t[0-9]{{12}})?)|{_KEY}|replaces([0-9]{{1,9}})|{_ROLL.pattern}"
 )
-_HEADING = re.compile("pbp1(?:open|roll|hidden|close)")
 _OPENING = re.compile(f"pbp1open{_SCENE}mode([a-z]{{1,20}}?)anchor({_HEX})end")
 _CLOSING = re.compile(f"pbp1close{_SCENE}{_KEY}end")
 _ROLLS = re.compile(f"pbp1(roll|hidden){_SCENE}phase([0-9]{{1,9}})((?:{_FIELD.pattern})+)end")

@@ -7,12 +7,13 @@ from itertools import count as count_from
 
 from msgspec import Struct
 
-SLUG = "[a-z0-9]{1,200}"
-LABEL = f"r[0-9]{{1,9}}-{SLUG}-{SLUG}-[0-9]{{1,9}}"
+LONGEST_SLUG = 200
+_SLUG = f"[a-z0-9]{{1,{LONGEST_SLUG}}}"
+LABEL = f"r[0-9]{{1,9}}-{_SLUG}-{_SLUG}-[0-9]{{1,9}}"
 MOST_SIDES = 999_999_999
 
 _DRAW_BYTES = 4
-_DRAWS = 256**_DRAW_BYTES
+_DRAWS = 1 << 8 * _DRAW_BYTES
 
 
 class Roll(Struct, frozen=True):

@@ -4,7 +4,7 @@ Each type is turned once into a function that builds it.
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from enum import Enum
 from functools import cache
 from types import MappingProxyType, NoneType, UnionType
@@ -39,7 +39,7 @@ _NAME = Choices({"name": None})
 
 def shape(data: object, kind: type[T], where: Where, aliases: Mapping[str, str] = MappingProxyType({})) -> T:
     """`aliases` maps a name that may be typed to the key or value that it stands for."""
-    return cast(T, _builder(kind)(data, where, Aliases(aliases)))
+    return cast(T, _builder(cast(Hashable, kind))(data, where, Aliases(aliases)))
 
 
 @cache

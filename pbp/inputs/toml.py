@@ -53,7 +53,7 @@ def _explain(complaint: str, text: str, source: str) -> InputError:
     reason = position["reason"] if position else complaint
     if not position or not position["line"] or int(position["line"]) > len(lines):
         problem = Message("the file ends before a quote or bracket is closed. Close it.")
-        return _on_line(source, _last_statement(lines), problem)
+        return _on_line(source, _left_open(reason, lines), problem)
     number, column = int(position["line"]), int(position["column"]) - 1
     line = lines[number - 1]
     return _on_line(
@@ -61,9 +61,10 @@ def _explain(complaint: str, text: str, source: str) -> InputError:
     )
 
 
-def _last_statement(lines: list[str]) -> int:
-    starts = (number for number, line in enumerate(lines, 1) if re.match(r"[^=#{]+=", line))
-    return max(starts, default=len(lines))
+def _left_open(reason: str, lines: list[str]) -> int:
+    """The line of the last opening quote, or of the last key if it is a bracket that was left open."""
+    opener = "'" if "'" in reason else '"""' if "string" in reason else "="
+    return max((number for number, line in enumerate(lines, 1) if opener in line), default=len(lines))
 
 
 def _about_structure(reason: str, line: str) -> Message | None:
@@ -104,7 +105,10 @@ def _about_value(reason: str, before: str, after: str) -> Message:
 
 def _about_bare_value(before: str, after: str) -> Message:
     if before.rstrip().endswith(("'", '"', "]", "}")):
-        return Message("something follows the value. Give each key its own line, and put a list in square brackets.")
+        return Message(
+            "something follows the value. Give each key its own line, put a list in square brackets, "
+            "and use curly quotes inside a text."
+        )
     start, end = _UNQUOTED.findall(before[::-1])[0][::-1], _UNQUOTED.findall(after)[0]
     if word := (start + end).strip():
         return Message('text needs quotes: write "{word}".', word=shorten(word))

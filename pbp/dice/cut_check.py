@@ -1,0 +1,68 @@
+"""Holds a phase's cut against the posts of the thread."""
+
+from collections.abc import Iterator, Sequence
+
+from pbp.dice.cut import NO_CUT, is_pasted, without_time
+from pbp.dice.findings import Code, Finding
+from pbp.dice.thread import Claim, Posting
+
+
+def weakness(cut: str, previous_cut: str | None) -> Finding | None:
+    """What the receipts alone show."""
+    if cut == NO_CUT:
+        return Code.NO_CUT.found()
+    if is_pasted(cut):
+        return Code.PASTED_CUT.found()
+    return Code.STALE_CUT.found() if cut == previous_cut else None
+
+
+class CutCheck:
+    def __init__(self, postings: Sequence[Posting], with_receipts: set[str | None], counted: Sequence[Claim]) -> None:
+        """`with_receipts` has the forgers too: a cut may pass over their posts, or fall on one."""
+        self._postings = postings
+        self._with_receipts = with_receipts
+        self._places = {without_time(post.cut): at for at, post in enumerate(postings) if post.account is not None}
+        self._publishing_since = {claim.account: claim.place for claim in reversed(counted)}
+
+    def check(self, cut: str, previous_cut: str | None, previous: Sequence[Claim], phase: Claim) -> Iterator[Finding]:
+        """`previous` is every post of the phase before, corrections too, or the opening."""
+        weak = weakness(cut, previous_cut)
+        if weak:
+            yield weak
+        if phase.account is None or is_pasted(cut):
+            return
+        starts = [claim.place for claim in previous if claim.account is not None and claim.place <= phase.place]
+        place = self._places.get(without_time(cut))
+        if weak:
+            if starts and (first := self._first_between(starts[-1], phase.place)):
+                yield Code.CUT_PASSED_OVER.found(first=first.id, author=first.author)
+        elif place is None or not starts:
+            yield Code.CUT_UNCONFIRMED.found(cut=cut)
+        elif place < starts[0] and previous_cut is None:
+            yield Code.STALE_CUT.found()  # a scene's first phase may keep a cut from before its opening
+        else:
+            yield self._misplaced(place, starts, phase.place) or self._timed(cut, self._postings[place])
+
+    def _first_between(self, start: int, end: int) -> Posting | None:
+        between = (self._postings[place] for place in range(start + 1, end))
+        return next((post for post in between if post.account not in self._with_receipts), None)
+
+    def _misplaced(self, place: int, starts: Sequence[int], end: int) -> Finding | None:
+        post = self._postings[place]
+        since = self._publishing_since.get(post.account)
+        if since is not None and since <= end:
+            return Code.CUT_BY_PUBLISHER.found(post=post.id, author=post.author)
+        if not starts[0] < place < end:
+            return Code.CUT_OUT_OF_PLACE.found(post=post.id)
+        if first := self._first_between(max(start for start in starts if start < place), place):
+            return Code.CUT_NOT_FIRST.found(post=post.id, first=first.id, author=first.author)
+        return None
+
+    def _timed(self, cut: str, post: Posting) -> Finding:
+        if cut == post.cut:
+            code = Code.CUT_BY_LATER_PUBLISHER if post.account in self._publishing_since else Code.CUT_CONFIRMED
+        elif without_time(cut) in (cut, post.cut):
+            code = Code.CUT_TIME_UNCONFIRMED
+        else:
+            return Code.CUT_WRONG_TIME.found(cut=cut, post=post.id, true=post.cut)
+        return code.found(post=post.id, author=post.author)

@@ -1,0 +1,95 @@
+"""Checking the dice of a live thread, saved pages, pasted text or an exported log."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from msgspec import DecodeError, json
+
+from pbp.dice import receipts
+from pbp.dice.findings import Report
+from pbp.dice.quotes import outside_quotes, without_quoted_lines
+from pbp.dice.thread import Posting
+from pbp.dice.verify import verify
+from pbp.errors import InputError
+from pbp.forums.forum import ForumError, Post, Trouble
+from pbp.forums.pages import read_page
+from pbp.forums.reading.markup import html_tokens
+from pbp.forums.reading.tokens import Break
+from pbp.inputs.text import MEGABYTE, decode, read_bytes
+from pbp.names import name_key
+
+MAX_FILE_BYTES = 100 * MEGABYTE  # the log of a long campaign
+_WALLS = (Trouble.LOGIN_WALL, Trouble.BOT_CHECK)
+
+
+def audit(sources: Iterable[str]) -> Report:
+    """Each source is a file's name or a thread's address. Together they are one thread, in any order."""
+    posts: list[Post] = []
+    texts: list[str] = []
+    for source in sources:
+        found = _live(source) if source.lower().startswith(("http://", "https://")) else _saved(Path(source))
+        if isinstance(found, str):
+            texts.append(found)
+        else:
+            posts += found
+    return verify([*map(Posting, texts), *postings_of(posts)])
+
+
+def postings_of(posts: Iterable[Post]) -> list[Posting]:
+    """A post seen twice counts once, unless the copies differ."""
+    distinct = {(post.id, post.author, post.text): post for post in posts}
+    return [
+        Posting(post.text, post.id, _account(post), post.author, post.posted_at)
+        for post in _as_written(list(distinct.values()))
+    ]
+
+
+def _account(post: Post) -> str:
+    # Anyone can type the GM's name on a blog.
+    return f"member {post.author_id}" if post.author_id else f"guest {name_key(post.author)}"
+
+
+def _as_written(posts: list[Post]) -> Sequence[Post]:
+    """Pages come in any order, and a blog shows a reply under the comment that it answers."""
+    timed = all(post.posted_at for post in posts)
+    numbered = all(post.id.isdecimal() for post in posts)
+    return sorted(posts, key=lambda post: (timed and post.posted_at, numbered and (len(post.id), post.id)))
+
+
+def _live(url: str) -> Sequence[Post]:
+    # Saved pages need no HTTP, which is slow to import.
+    from pbp.forums.connect import connect
+    from pbp.forums.thread import Thread
+
+    return connect(Thread(url=url)).read_all()
+
+
+def _saved(path: Path) -> Sequence[Post] | str:
+    content = read_bytes(path, MAX_FILE_BYTES)
+    try:
+        return read_page(content).posts or bare_text(decode(content))
+    except ForumError as error:
+        text = bare_text(decode(content))
+        if error.trouble in _WALLS and not receipts.read(text):
+            raise InputError("{where}: {problem}", where=str(path), problem=error.message) from None
+        return text
+
+
+def bare_text(document: str) -> str:
+    """What a page, a JSON log or a pasted text says outside its quotes."""
+    if document.lstrip().startswith("<"):
+        tokens = html_tokens(document, keeps_lines=True)
+        shown = ("\n" if isinstance(token, Break) else token for token in tokens)
+        return without_quoted_lines("".join(token for token in shown if isinstance(token, str)))
+    try:
+        return "\n".join(map(outside_quotes, _strings_in(json.decode(document))))
+    except (DecodeError, RecursionError):
+        return outside_quotes(document)
+
+
+def _strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings_in(inner)
