@@ -1,0 +1,171 @@
+"""Short phrases from `words.toml`, with gaps that are filled from the view.
+
+{gap}          a value; a list is joined with commas
+{gap:table}    the table's words for the value, its plural form, or a phrase filled from the value's own fields
+{gap:+}        a number with its sign
+{gap?}         nothing, but counts as a gap
+[one|other]    the first choice whose gaps can all be filled; nothing if there is none
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from babel import Locale
+from markupsafe import Markup, escape
+from msgspec import Struct
+
+from pbp.errors import InputError
+from pbp.inputs.shipped import shipped_templates
+from pbp.inputs.toml import read_toml
+from pbp.messages import Language
+
+WORDS_FILE = "words.toml"
+POSTS_FOLDER = "posts"
+OTHER = "other"  # a table's entry for any key that it lacks
+NOTHING = object()  # a source that leaves every gap empty
+
+_CHOICES = re.compile(r"\[([^\[\]]*)\]")
+_GAP = re.compile(r"\{([a-z][a-z_]*)(\?|:[\w.+]+)?\}")
+_PLURAL_PLACES = {"one": 0, "few": 1, "other": 1, "many": 2}
+_DECIMAL_MARKS = {"en": ".", "ru": ","}
+_DEEPEST = 30
+
+
+class _Gap(NamedTuple):
+    name: str
+    manner: str
+
+
+_Run: TypeAlias = tuple[str | _Gap, ...]
+
+
+class _Entry(NamedTuple):
+    key: str
+    file: Path
+    forms: tuple[str, ...]  # one, or each plural form
+
+
+class Phrases:
+    def __init__(self, language: Language, files: tuple[Path, ...]) -> None:
+        """A later file wins, key by key, so that a GM's copy outlives a release that adds words."""
+        self.language = language
+        self._entries = {entry.key: entry for file in files for entry in _entries(read_toml(file), "", file)}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
+
+    def say(self, table: str, key: object = None, source: object = None, /, **values: object) -> Markup:
+        """Gaps are filled from `values`, then from the fields of `source`."""
+        return Markup(self._say(table, key, source, values, 0))
+
+    def number(self, value: float, sign: str = "") -> str:
+        written = f"{value:{sign}.2f}".rstrip("0").rstrip(".")
+        return written.replace("-", "−").replace(".", _DECIMAL_MARKS[self.language])
+
+    def _say(self, table: str, key: object, source: object, values: Mapping[str, object], depth: int) -> str:
+        entry = self._entries.get(table if key is None else f"{table}.{key}")
+        if entry is None:
+            readable = str(table if key is None else key).replace("_", " ")
+            if (entry := self._entries.get(f"{table}.{OTHER}")) is None:
+                return escape(readable)
+            values = {**values, "key": readable}
+        if depth > _DEEPEST:
+            raise InputError("{file}: {key} refers to itself without end.", file=str(entry.file), key=entry.key)
+        said: list[str] = []
+        for optional, runs in _parse(entry.forms[0]):
+            for run in runs:
+                if (text := self._fill(run, optional, entry, source, values, depth)) is not None:
+                    said.append(text)
+                    break
+        return "".join(said)
+
+    def _fill(
+        self, run: _Run, optional: bool, entry: _Entry, source: object, values: Mapping[str, object], depth: int
+    ) -> str | None:
+        said: list[str] = []
+        for piece in run:
+            if isinstance(piece, str):
+                said.append(piece)
+                continue
+            value = _value(piece.name, source, values, entry)
+            if value is None or value is False or value in ("", ()):
+                if optional:
+                    return None
+                said.append(self._say("unknown", piece.name, None, {}, depth + 1))
+            elif piece.manner != "?":
+                said.append(self._word(value, piece.manner[1:], source, values, depth + 1))
+        return "".join(said)
+
+    def _word(self, value: Any, table: str, source: object, values: Mapping[str, object], depth: int) -> str:
+        if isinstance(value, tuple | list):
+            return ", ".join(self._word(each, table, source, values, depth) for each in value)
+        if isinstance(value, Struct):
+            return self._say(table, None, value, {}, depth)
+        if isinstance(value, int | float):
+            if table in ("", "+"):
+                return self.number(value, table)
+            if counted := self._entries.get(table):
+                place = _PLURAL_PLACES[_locale(self.language).plural_form(abs(value))]
+                return f"{self.number(value)} {counted.forms[min(place, len(counted.forms) - 1)]}"
+        return self._say(table, value, source, values, depth) if table else escape(value)
+
+
+def phrases(language: Language, own: Path | None = None) -> Phrases:
+    """`own` is the GM's folder of templates. A changed file is read again."""
+    folders = [shipped_templates(), *([own] if own else [])]
+    files = [file for folder in folders if (file := folder / POSTS_FOLDER / language / WORDS_FILE).is_file()]
+    return _load(language, tuple(files), tuple(file.stat().st_mtime_ns for file in files))
+
+
+@lru_cache(maxsize=32)
+def _load(language: Language, files: tuple[Path, ...], _versions: tuple[int, ...]) -> Phrases:
+    return Phrases(language, files)
+
+
+@cache
+def _locale(language: Language) -> Locale:
+    return Locale(language)
+
+
+def _entries(table: Mapping[str, Any], prefix: str, file: Path) -> Iterator[_Entry]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _entries(value, f"{prefix}{name}.", file)
+            continue
+        forms = tuple(value) if isinstance(value, list) else (value,)
+        if not forms or not all(isinstance(form, str) for form in forms):
+            raise InputError("{file}: {key} must be words in quotes.", file=str(file), key=prefix + name)
+        yield _Entry(prefix + name, file, forms)
+
+
+@cache
+def _parse(phrase: str) -> tuple[tuple[bool, tuple[_Run, ...]], ...]:
+    """Each stretch of a phrase: whether it is in brackets, and its choices."""
+    stretches = ((bool(place % 2), text) for place, text in enumerate(_CHOICES.split(phrase)) if text)
+    return tuple((optional, tuple(map(_run, text.split("|") if optional else [text]))) for optional, text in stretches)
+
+
+def _run(text: str) -> _Run:
+    pieces = _GAP.split(text)
+    run: list[str | _Gap] = [pieces[0]]
+    for name, manner, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        run += [_Gap(name, manner or ""), after]
+    return tuple(piece for piece in run if piece)
+
+
+def _value(name: str, source: object, values: Mapping[str, object], entry: _Entry) -> object:
+    if name in values:
+        return values[name]
+    if isinstance(source, Struct) and name in source.__struct_fields__:
+        return getattr(source, name)
+    if source is NOTHING:
+        return None
+    raise InputError(
+        "{file}: {key} has no gap named {gap}. Compare it with the words that come with pbp.",
+        file=str(entry.file),
+        key=entry.key,
+        gap=name,
+    )

@@ -1,0 +1,63 @@
+"""Everything that pbp writes for a thread, in the forum's own markup."""
+
+from collections.abc import Sequence
+
+from pbp.moves.reading import Reading
+from pbp.render.dialects import dialect_for
+from pbp.render.examples import example_moves
+from pbp.render.maps import map_text
+from pbp.render.markup import as_text, blocks
+from pbp.render.phrases import phrases
+from pbp.render.report import Report, Style, Turns
+from pbp.render.seen import View
+from pbp.render.templates import render
+from pbp.render.view import players_view, scene_view, waiting_view
+from pbp.rules.state import State
+
+BETWEEN_BLOCKS = "\n\n"
+
+
+def tell(report: Report, style: Style) -> tuple[str, ...]:
+    """The body of a post. A split may fall between any two blocks."""
+    return tell_view(players_view(report), style)
+
+
+def tell_view(view: View, style: Style) -> tuple[str, ...]:
+    return _blocks("post.j2", style, post=view, grid=map_text(view.scene))
+
+
+def turns_block(turns: Turns, state: State, style: Style) -> str:
+    return _text("turns.j2", style, turns=waiting_view(turns, state), mentioning=True)
+
+
+def receipts_block(texts: Sequence[str], style: Style) -> str:
+    """No template has a hand in it, so that none can spoil the proof."""
+    if not texts:
+        return ""
+    dialect = dialect_for(style.manner)
+    title = dialect.text(as_text(phrases(style.language, style.templates).say("post", "receipts")))
+    return dialect.spoiler(title, dialect.code_block("\n".join(texts).splitlines()))
+
+
+def reminder(turns: Turns, state: State, late: tuple[str, ...], last_call: bool, style: Style) -> str:
+    """`late` names characters."""
+    return _text("reminder.j2", style, turns=waiting_view(turns, state, late), last_call=last_call, mentioning=False)
+
+
+def question(player: str, reading: Reading, style: Style) -> str:
+    reasons = tuple(dict.fromkeys(doubt.message().text(style.language) for doubt in reading.doubts))
+    return _text("question.j2", style, player=player, reasons=reasons, options=reading.options)
+
+
+def guide(state: State | None, style: Style) -> str:
+    """With a state, the examples use that scene's names and what its rules allow."""
+    words = phrases(style.language, style.templates)
+    return _text("guide.j2", style, examples=example_moves(scene_view(state) if state else None, words))
+
+
+def _blocks(template: str, style: Style, **data: object) -> tuple[str, ...]:
+    return blocks(render(template, style, **data), dialect_for(style.manner))
+
+
+def _text(template: str, style: Style, **data: object) -> str:
+    return BETWEEN_BLOCKS.join(_blocks(template, style, **data))

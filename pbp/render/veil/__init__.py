@@ -1,0 +1,1 @@
+"""The rules of secrecy behind `pbp.render.view`."""

@@ -1,0 +1,194 @@
+"""Each event as its reader may know it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pbp.render import seen
+from pbp.render.veil.decisions import decision_for
+from pbp.render.veil.sight import Sight, addend, dice
+from pbp.rules import events
+from pbp.rules.event_keys import HITS, Cause, Flag, Happening
+from pbp.rules.keys import Condition, Pool
+
+# Told of a veiled character, these would say what its pools are and what drains them.
+_BOOKKEEPING = frozenset({Cause.BLOW, Cause.COST, Cause.STRAIN, Cause.TABLE, Cause.FOCUS, Cause.REFILL})
+_COUNTED_IN_THE_OPEN = frozenset({Happening.LIMB_HIT, Happening.PUSHED, Happening.COVER_WORN})
+_OF_THE_SHEET = frozenset({Happening.WORN, Happening.ORDERS_SET})
+# The post has these in other words, or they are reminders for the GM.
+_FOR_THE_GM = frozenset({Flag.TRIGGER, Flag.INTERACTION, Flag.PLAYER_DIED})
+_SHEET_NOTES = frozenset({Flag.DESCRIBED, Flag.NOISY, Flag.SPECIAL_EFFECT})
+
+
+def action_for(event: events.Event, sight: Sight) -> seen.Action | None:
+    """None for what the reader must not learn of, and for mere bookkeeping."""
+    convert = _CONVERTERS.get(type(event))
+    if convert is None:
+        return None
+    secret = event.secret or sight.unseen(getattr(event, "who", None))
+    return convert(event, sight) if sight.gm or sight.confessing or not secret else None
+
+
+def _walk(event: events.Moved, sight: Sight) -> seen.Walk:
+    return seen.Walk(
+        who=sight.name(event.who),
+        distance=event.distance,
+        start=event.start,
+        to=event.path[-1] if event.path else None,
+        ap=None if sight.veiled(event.who) else event.ap,
+        toward=sight.name(event.toward),
+        away_from=sight.name(event.away_from),
+    )
+
+
+def _strike(event: events.Blow, sight: Sight) -> seen.Strike | None:
+    if sight.unseen(event.target) and not sight.confessing:
+        return None
+    open_sum = not sight.veiled(event.who, event.target, *(term.of for term in event.damage))
+    return seen.Strike(
+        who=sight.name(event.who),
+        target=sight.name(event.target),
+        kind=event.kind,
+        landing=event.landing,
+        hit=event.landing in HITS,
+        weapon=event.weapon,
+        ability=event.ability,
+        zone=event.zone,
+        attack=sight.throw(event.attack, event.target),
+        defence=sight.throw(event.defence, event.who),
+        mode=event.mode,
+        margin=event.margin if open_sum else None,
+        damage=tuple(addend(term, event.who, event.target) for term in event.damage) if open_sum else (),
+        damage_dice=tuple(dice(term.roll) for term in event.damage if term.roll),
+        dealt=None if event.pool is None or sight.veiled(event.target) else event.dealt,
+        harmless=event.pool is not None and not event.dealt,
+        pool=event.pool,
+        waived=event.waived,
+    )
+
+
+def _check(event: events.Checked, sight: Sight) -> seen.Check:
+    rival = event.rival.who if event.rival else event.target
+    # A check made in a foe's turn is set by that foe's ability.
+    foe_sets_it = event.who != sight.acting and sight.veiled(sight.acting) and not sight.unseen(sight.acting)
+    return seen.Check(
+        who=sight.name(event.who),
+        purpose=event.purpose,
+        throw=sight.own_throw(event.attempt, rival),
+        verdict=event.verdict,
+        stat=event.stat,
+        name=event.name,
+        difficulty=None if sight.veiled(event.who, rival) or (foe_sets_it and event.difficulty) else event.difficulty,
+        target=sight.name(event.target),
+        rival=sight.throw(event.rival, event.who),
+        zone=event.zone,
+        lucky=() if sight.veiled(event.who) else event.lucky,
+        waived=event.waived,
+    )
+
+
+def _shift(event: events.Harmed | events.Healed, sight: Sight) -> seen.Shift | None:
+    gain, veiled = isinstance(event, events.Healed), sight.veiled(event.who)
+    if veiled and event.roll is None and (event.cause in _BOOKKEEPING or event.pool is Pool.WARD):
+        return None
+    return seen.Shift(
+        who=sight.name(event.who),
+        gain=gain,
+        pool=event.pool,
+        cause=event.cause,
+        amount=None if veiled else event.amount,
+        was=None if veiled else event.left + (-event.amount if gain else event.amount),
+        left=None if veiled else event.left,
+        by=sight.name(event.by),
+        name=event.name,
+        dice=dice(event.roll) if event.roll else None,
+    )
+
+
+def denial(event: events.Refused, sight: Sight) -> seen.Denial | None:
+    if sight.veiled(event.who):
+        return None
+    return seen.Denial(
+        who=event.who,
+        move=sight.move(event.move, event.who),
+        why=event.why,
+        name=sight.name(event.name),
+        zone=event.zone,
+        pool=event.pool,
+        need=event.need,
+        have=event.have,
+    )
+
+
+def _note(event: events.Flagged, sight: Sight) -> seen.Note | None:
+    tells_of_a_sheet = (event.what in _SHEET_NOTES and sight.veiled(event.who)) or (
+        event.what is Flag.CANNOT_HURT and sight.veiled(event.who, event.target)
+    )
+    if tells_of_a_sheet or sight.unseen(event.target) or (event.what in _FOR_THE_GM and not sight.gm):
+        return None
+    return seen.Note(
+        who=sight.name(event.who),
+        what=event.what,
+        target=event.target,
+        zone=event.zone,
+        name=event.name,
+        text=event.text,
+    )
+
+
+def _free_throw(event: events.FreeRolled, sight: Sight) -> seen.FreeThrow:
+    veiled = sight.veiled(event.who)
+    return seen.FreeThrow(
+        who=sight.name(event.who),
+        by_gm=event.who is None,
+        formula=None if veiled else event.formula,
+        dice=tuple(map(dice, event.rolls)),
+        bonus=None if veiled else event.bonus,
+        total=None if veiled else event.total,
+        note=event.note,
+    )
+
+
+def _incident(event: events.Happened, sight: Sight) -> seen.Incident | seen.Death | None:
+    who = sight.name(event.who)
+    if event.what is Happening.GAINED and event.condition is Condition.DEAD:
+        return seen.Death(who=who, is_player=sight.is_player(event.who))
+    veiled = sight.veiled(event.who)
+    if veiled and event.what in _OF_THE_SHEET:
+        return None
+    counted = not veiled or event.what in _COUNTED_IN_THE_OPEN
+    return seen.Incident(
+        who=who,
+        what=event.what,
+        target=sight.name(event.target),
+        name=event.name,
+        text=event.text,
+        number=event.number if counted else None,
+        left=event.left if counted else None,
+        zone=event.zone,
+        zones=event.zones,
+        mode=event.mode,
+        condition=event.condition,
+        effect=sight.effect(event.effect, event.who) if event.effect else None,
+        move=sight.move(event.move, event.who) if event.move else None,
+    )
+
+
+def _intention(event: events.Intended, sight: Sight) -> seen.Intention:
+    return seen.Intention(who=sight.name(event.who), moves=sight.moves(event.declaration.moves, event.who))
+
+
+_CONVERTERS: dict[type[events.Event], Callable[[Any, Sight], seen.Action | None]] = {
+    events.Moved: _walk,
+    events.Blow: _strike,
+    events.Checked: _check,
+    events.Harmed: _shift,
+    events.Healed: _shift,
+    events.Refused: denial,
+    events.Flagged: _note,
+    events.FreeRolled: _free_throw,
+    events.Happened: _incident,
+    events.Intended: _intention,
+    events.Ruled: lambda event, sight: decision_for(event.ruling, sight),
+    events.Entered: lambda event, sight: seen.Passage(who=sight.name(event.who), enters=True, at=event.fighter.at),
+    events.Left: lambda event, sight: seen.Passage(who=sight.name(event.who), enters=False),
+}

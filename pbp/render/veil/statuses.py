@@ -1,0 +1,110 @@
+"""Everyone's state as its reader may know it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from msgspec.structs import replace
+
+from pbp.render.seen import Health, Status, Tableau, Wound
+from pbp.render.veil.sight import Sight
+from pbp.rules.state import Fighter, Gauge, Injury, State
+from pbp.rules.system import System
+from pbp.rules.systems import find_system
+
+_GRADES = ("lost", "failed", "mangled", "lasting")  # the worst first
+_NUMBERED = re.compile(r"[0-9]{1,3}$")
+# Other scripts are of another width in a code block, or missing from the picture's font.
+_TOKEN_LETTER = re.compile("[A-Za-zА-ЯЁа-яё]")
+
+
+def tableau(state: State, sight: Sight) -> Tableau:
+    system = find_system(state.system)
+    known = [fighter for fighter in state.cast.values() if not sight.unseen(fighter.name)]
+    cast = [
+        _status(fighter, token, state, system, sight)
+        for fighter, token in zip(known, _tokens(known), strict=True)
+        if not fighter.gone
+    ]
+    return Tableau(
+        name=state.name,
+        system=state.system,
+        round=state.round,
+        cast=tuple(cast),
+        map=state.map,
+        cover=tuple(state.cover.values()),
+    )
+
+
+def _status(fighter: Fighter, token: str, state: State, system: System, sight: Sight) -> Status:
+    name, stance, veiled = fighter.name, fighter.stance, sight.veiled(fighter.name)
+    gauges = system.gauges(state, name)
+    visible = Status(
+        name=name,
+        token=token,
+        side=fighter.side,
+        is_player=fighter.is_player,
+        health=_health(gauges[0]),
+        player=fighter.player,
+        at=fighter.at,
+        dead=fighter.dead,
+        down=fighter.down,
+        conditions=fighter.conditions,
+        wounds=tuple(_wound(injury, veiled) for injury in fighter.injuries),
+        effects=tuple(sight.effect(effect, name) for effect in fighter.effects),
+        shield_on=fighter.shield_on,
+        guarding=sight.name(stance.guarding),
+        supporting=sight.name(stance.supporting),
+        behind=fighter.behind,
+        readied=fighter.readied and sight.move(fighter.readied, name),
+    )
+    if veiled:
+        return visible
+    return replace(
+        visible,
+        gauges=gauges,
+        penalty=system.penalty(state, name) or None,
+        defence=_defence(fighter),
+        reserve=stance.reserve or None,
+        ammo=tuple(fighter.ammo.items()),
+        durability=tuple(fighter.durability.items()),
+    )
+
+
+def _defence(fighter: Fighter) -> tuple[str, ...]:
+    modes = [fighter.stance.mode, *(order.mode for order in fighter.standing.defence or ())]
+    return tuple(dict.fromkeys(mode for mode in modes if mode)) if fighter.able else ()
+
+
+def _health(gauge: Gauge) -> Health:
+    if gauge.now >= gauge.max:
+        return Health.UNHURT
+    if gauge.now > gauge.max / 2:
+        return Health.HURT
+    if gauge.now > gauge.max / 4:
+        return Health.BADLY_HURT
+    return Health.NEAR_COLLAPSE if gauge.now > 0 else Health.DOWN
+
+
+def _wound(injury: Injury, veiled: bool) -> Wound:
+    grade = next((grade for grade in _GRADES if getattr(injury, grade)), "injured")
+    return Wound(zone=injury.zone, grade=grade, penalty=None if veiled else injury.penalty or None)
+
+
+def _tokens(fighters: Iterable[Fighter]) -> list[str]:
+    taken: list[str] = []
+    for fighter in fighters:
+        taken.append(next(token for token in _candidates(fighter) if token not in taken))
+    return taken
+
+
+def _candidates(fighter: Fighter) -> Iterator[str]:
+    """Ghoul 2 is G2 and Borin is Bo, if nobody has those yet."""
+    first, *others = _TOKEN_LETTER.findall(fighter.name) or _TOKEN_LETTER.findall(fighter.slug) or ["x"]
+    initial = first.upper()
+    if number := _NUMBERED.search(fighter.name):
+        yield initial + number[0]
+        yield from (initial + letter.lower() + number[0] for letter in others)
+    yield from (initial + letter.lower() for letter in others)
+    yield initial
+    yield from (f"{initial}{number}" for number in count(1))

@@ -1,0 +1,144 @@
+"""The door to what a reader may see. Posts, reminders, maps and logs get these views, never events or a state.
+
+`veil` holds the rules of secrecy, and nothing but this module applies them.
+"""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from pbp.render.report import INTRO, OUTRO, Report, Turns, slot_after
+from pbp.render.seen import Action, Round, Seat, Shift, Strike, Tableau, Turn, View, Waiting
+from pbp.render.veil.actions import action_for
+from pbp.render.veil.sight import Sight
+from pbp.render.veil.statuses import tableau
+from pbp.rules.event_keys import Cause
+from pbp.rules.events import Event, FreeRolled, Intended, RoundBegan, Ruled, TurnBegan
+from pbp.rules.play import next_step
+from pbp.rules.state import State
+from pbp.rules.steps import Over
+
+
+def players_view(report: Report, *, gm: bool = False) -> View:
+    """With `gm`, nothing is withheld."""
+    story = _Story(Sight(report.before, gm=gm), report.before)
+    for event in report.events:
+        story.follow(event)
+    unplaced = dict(report.narration)
+    intro, outro = unplaced.pop(INTRO, ""), unplaced.pop(OUTRO, "")
+    rounds = story.rounds(unplaced)
+    step = next_step(report.after, ())
+    return View(
+        occasion=report.occasion,
+        rounds=rounds,
+        scene=scene_view(report.after, gm=gm),
+        over=isinstance(step, Over),
+        winner=step.winner if isinstance(step, Over) else None,
+        intro=intro.strip(),
+        outro="\n\n".join(text.strip() for text in (*unplaced.values(), outro) if text.strip()),
+        afterthoughts=report.afterthoughts,
+        secrets=_secrets(report, gm),
+    )
+
+
+def scene_view(state: State, *, gm: bool = False) -> Tableau:
+    return tableau(state, Sight(state, gm=gm))
+
+
+def waiting_view(turns: Turns, state: State, late: tuple[str, ...] = ()) -> Waiting:
+    known = Sight(state).known
+    return Waiting(
+        round=turns.round,
+        order=known(turns.order),
+        declared=known(turns.declared),
+        due=_seats(known(turns.due), state),
+        late=_seats(known(late), state),
+        later=known(turns.later),
+        away=known(turns.away),
+        deadline=turns.deadline,
+        round_deadline=turns.round_deadline,
+        standing_orders=turns.standing_orders,
+    )
+
+
+def _seats(names: Iterable[str], state: State) -> tuple[Seat, ...]:
+    characters: dict[str, list[str]] = {}
+    for name in names:
+        characters.setdefault(state.cast[name].player or name, []).append(name)
+    return tuple(Seat(player=player, names=tuple(own)) for player, own in characters.items())
+
+
+def _secrets(report: Report, gm: bool) -> tuple[Action, ...]:
+    sight = Sight(report.after, gm=gm, confessing=True)
+    return tuple(action for event in report.secrets if (action := action_for(event, sight)))
+
+
+class _Story:
+    """Sorts events into rounds and turns. An unseen event leaves no trace, not even a break between paragraphs."""
+
+    def __init__(self, sight: Sight, before: State) -> None:
+        self._sight = sight
+        self._rounds: list[tuple[int, tuple[str, ...], list[Turn]]] = [(before.round, sight.known(before.order), [])]
+        self._unseen_turn: str | None = None
+
+    @property
+    def _turns(self) -> list[Turn]:
+        return self._rounds[-1][2]
+
+    def follow(self, event: Event) -> None:
+        self._sight.follow(event)
+        if isinstance(event, RoundBegan):
+            self._rounds.append((event.round, self._sight.known(event.order), []))
+            self._unseen_turn = None
+        elif isinstance(event, TurnBegan):
+            self._begin_turn(event)
+        elif action := action_for(event, self._sight):
+            self._make_room(event)
+            self._add(action)
+
+    def rounds(self, narration: dict[str, str]) -> tuple[Round, ...]:
+        """Takes out of `narration` whatever finds its turn."""
+        rounds = []
+        for number, order, turns in self._rounds:
+            narrated = [_narrated(turn, number, narration) for turn in turns]
+            if told := tuple(turn for turn in narrated if turn.actions or turn.source or turn.narration):
+                rounds.append(Round(number=number, order=order, turns=told))
+        return tuple(rounds)
+
+    def _begin_turn(self, event: TurnBegan) -> None:
+        sight, declared = self._sight, event.declaration
+        self._unseen_turn = event.who if sight.unseen(event.who) else None
+        if self._unseen_turn:
+            return
+        turn = Turn(who=event.who)
+        if declared and sight.is_player(event.who):
+            turn = replace(turn, source=declared.source, moves=sight.moves(declared.moves, event.who))
+        self._turns.append(turn)
+
+    def _make_room(self, event: Event) -> None:
+        if self._unseen_turn and not self._sight.unseen(self._unseen_turn) and not isinstance(event, Ruled):
+            self._turns.append(Turn(who=self._unseen_turn))
+            self._unseen_turn = None
+        elif isinstance(event, Ruled):
+            self._turns.append(Turn(who=None))
+            self._unseen_turn = None
+        elif not self._turns or (isinstance(event, FreeRolled | Intended) and self._turns[-1].who):
+            self._turns.append(Turn(who=None))
+
+    def _add(self, action: Action) -> None:
+        turn = self._turns[-1]
+        self._turns[-1] = replace(turn, actions=_joined(turn.actions, action))
+
+
+def _joined(actions: tuple[Action, ...], action: Action) -> tuple[Action, ...]:
+    """What a blow took from its target is told with the blow."""
+    if isinstance(action, Shift) and action.cause is Cause.BLOW:
+        for place, blow in reversed(list(enumerate(actions))):
+            if isinstance(blow, Strike) and blow.target == action.who:
+                return (*actions[:place], replace(blow, losses=(*blow.losses, action)), *actions[place + 1 :])
+    return (*actions, action)
+
+
+def _narrated(turn: Turn, number: int, narration: dict[str, str]) -> Turn:
+    text = narration.pop(slot_after(number, turn.who), "").strip() if turn.who else ""
+    return replace(turn, narration=text) if text else turn

@@ -1,0 +1,90 @@
+"""Single things in plain text, with nothing withheld: for the GM's desk and the command line."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+
+from msgspec import Struct
+
+from pbp.messages import Language
+from pbp.render.markup import as_text
+from pbp.render.phrases import NOTHING, Phrases, phrases
+from pbp.render.seen import Status
+from pbp.render.veil.decisions import in_full
+from pbp.render.view import scene_view
+from pbp.rules.events import Refused
+from pbp.rules.moves import Move
+from pbp.rules.rulings import Ruling
+from pbp.rules.state import State
+
+_WORD_START = re.compile("(?<=.)(?=[A-Z])")
+
+
+class SheetChange(Struct, frozen=True):
+    name: str
+    lines: tuple[str, ...]
+    died: bool
+
+
+def describe_move(move: Move, language: Language) -> str:
+    return as_text(phrases(language).say("move", "any", move))
+
+
+def describe_refusal(refused: Refused, language: Language) -> str:
+    return as_text(phrases(language).say("told", "refused_move", refused))
+
+
+def describe_ruling(ruling: Ruling, language: Language) -> str:
+    return as_text(phrases(language).say("told", "reasoned", in_full(ruling)))
+
+
+def word(member: StrEnum, language: Language) -> str:
+    """A member of any enum of keys. Where its words are a sentence, the gaps are left out or shown as “…”."""
+    return as_text(phrases(language).say(table_of(type(member)), member, NOTHING))
+
+
+def table_of(keys: type[StrEnum]) -> str:
+    """The table of `words.toml` that words an enum: `blow_kind` for BlowKind."""
+    return _WORD_START.sub("_", keys.__name__).lower()
+
+
+def changes(before: State, after: State, language: Language) -> tuple[SheetChange, ...]:
+    """Only the sheets that change, the hidden included."""
+    words = phrases(language)
+    was, now = ({status.name: status for status in scene_view(state, gm=True).cast} for state in (before, after))
+    found = []
+    for name in dict.fromkeys([*now, *was]):
+        old, new = was.get(name), now.get(name)
+        said = _differences(old, new, words) if old and new else [words.say("change", "entered" if new else "left")]
+        if lines := tuple(map(as_text, said)):
+            found.append(SheetChange(name, lines, died=bool(old and new and new.dead and not old.dead)))
+    return tuple(found)
+
+
+def _differences(old: Status, new: Status, words: Phrases) -> Iterator[str]:
+    numbers_before, numbers_after = _numbers(old), _numbers(new)
+    for kind, name in numbers_before | numbers_after:
+        was, now = numbers_before.get((kind, name), 0), numbers_after.get((kind, name), 0)
+        if was != now:
+            yield words.say("change", kind, name=name, was=was, now=now)
+    if old.at != new.at:
+        yield words.say("change", "cell", was=old.at, now=new.at)
+    marks_before, marks_after = _marks(old, words), _marks(new, words)
+    yield from (words.say("change", "gained", mark=mark) for mark in marks_after if mark not in marks_before)
+    yield from (words.say("change", "lost", mark=mark) for mark in marks_before if mark not in marks_after)
+
+
+def _numbers(status: Status) -> dict[tuple[str, str], int]:
+    return {
+        **{("pool", str(gauge.pool)): gauge.now for gauge in status.gauges},
+        **{("durability", item): left for item, left in status.durability},
+        **{("ammo", item): left for item, left in status.ammo},
+    }
+
+
+def _marks(status: Status, words: Phrases) -> list[str]:
+    return [
+        *(words.say("condition", condition) for condition in status.conditions),
+        *(words.say("wound", wound.grade, wound) for wound in status.wounds),
+        *(words.say("effect", "any", effect) for effect in status.effects),
+    ]
