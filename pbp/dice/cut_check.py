@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbp.dice.cut import NO_CUT, is_pasted, without_time
+from pbp.dice.cut import NO_CUT, cut_of, is_pasted, without_time
 from pbp.dice.findings import Code, Finding
 from pbp.dice.thread import Claim, Posting
 
@@ -21,7 +21,7 @@ class CutCheck:
         """`with_receipts` has the forgers too: a cut may pass over their posts, or fall on one."""
         self._postings = postings
         self._with_receipts = with_receipts
-        self._places = {without_time(post.cut): at for at, post in enumerate(postings) if post.account is not None}
+        self._places = {cut_of(post.id, None): at for at, post in enumerate(postings) if post.account is not None}
         self._publishing_since = {claim.account: claim.place for claim in reversed(counted)}
 
     def check(self, cut: str, previous_cut: str | None, previous: Sequence[Claim], phase: Claim) -> Iterator[Finding]:

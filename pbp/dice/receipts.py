@@ -85,7 +85,7 @@ _ROLL = re.compile(f"({LABEL})d([1-9][0-9]{{0,8}})is([0-9]{{1,9}}(?:,[0-9]{{1,9}
 _FIELD = re.compile(
     f"cut(none|m[0-9]{{1,20}}|p[0-9a-f]{{1,200}}(?:t[0-9]{{12}})?)|{_KEY}|replaces([0-9]{{1,9}})|{_ROLL.pattern}"
 )
-_OPENING = re.compile(f"pbp1open{_SCENE}mode([a-z]{{1,20}}?)anchor({_HEX})end")
+_OPENING = re.compile(f"pbp1open{_SCENE}mode((?:(?!mode)[a-z]){{1,20}}?)anchor({_HEX})end")
 _CLOSING = re.compile(f"pbp1close{_SCENE}{_KEY}end")
 _ROLLS = re.compile(f"pbp1(roll|hidden){_SCENE}phase([0-9]{{1,9}})((?:{_FIELD.pattern})+)end")
 _LINE_BREAK = re.compile(r"<br\s*/?>|\[br\]")

@@ -12,6 +12,7 @@ _QUOTES = _DOUBLE_QUOTES + _SINGLE_QUOTES
 
 _BLANKS = re.compile(rf"{_BLANK}+")
 _COMMENT = re.compile(r"#.*")
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # comes along when an example is copied from a chat
 _STRING = re.compile(
     r'''"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}|"(?:[^"\\\n]|\\[^\n])*+"|''' r"""'''(?:[^']|'(?!''))*+'{3,5}|'[^'\n]*+'""",
     re.DOTALL,
@@ -60,6 +61,8 @@ class Repair:
             return char
         if char == "#":
             return self._take(_COMMENT)
+        if self._in_key and self._take(_CODE_FENCE):
+            return ""
         if char in _QUOTES:
             return self._string()
         if blanks := self._take(_BLANKS):

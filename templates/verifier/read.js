@@ -58,7 +58,7 @@ const FIELD = [
 ].join("|");
 const ROLLS = new RegExp(SCENE + "phase(?<phase>[0-9]{1,9})(?<body>(?:" + FIELD + ")+)end", "y");
 const BODIES = {
-  open: new RegExp(SCENE + "mode(?<mode>[a-z]{1,20}?)anchor(?<anchor>[0-9a-f]{64})end", "y"),
+  open: new RegExp(SCENE + "mode(?<mode>(?:(?!mode)[a-z]){1,20}?)anchor(?<anchor>[0-9a-f]{64})end", "y"),
   close: new RegExp(SCENE + KEY + "end", "y"),
   roll: ROLLS,
   hidden: ROLLS,

@@ -63,6 +63,12 @@ function start(root, language) {
     root.querySelector(".pbpv-verdict").scrollIntoView({ block: "nearest" });
   }
 
+  // A verdict must not stand beside a text that it was not given for.
+  function forget() {
+    report = null;
+    for (const shown of root.querySelectorAll(".pbpv-verdict, .pbpv-report")) shown.replaceChildren();
+  }
+
   async function checkFiles() {
     const sources = await Promise.all(Array.from(files.files, fileText)).catch(() => alert(say("unreadable")));
     files.value = "";
@@ -82,6 +88,7 @@ function start(root, language) {
     "check-page": () => check([document.body.outerHTML]),
   };
   for (const button of root.querySelectorAll("[data-do]")) button.addEventListener("click", actions[button.dataset.do]);
+  text.addEventListener("input", forget);
   files.addEventListener("change", checkFiles);
   for (const button of switches) button.addEventListener("click", () => speak(button.dataset.language));
   if (switches.length) speak(language);
