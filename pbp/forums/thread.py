@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from msgspec import Struct
 
@@ -18,11 +17,6 @@ class Thread(Struct, frozen=True):
     engine: str | None = None
     profile: Profile | None = None
     login: Login | None = None
-
-    @property
-    def host(self) -> str:
-        """Threads of one host are asked one at a time, so a scheduler does well to queue them together."""
-        return urlsplit(self.url).netloc.rpartition("@")[2].lower()
 
 
 # A column of 65,535 bytes, where a Russian letter takes two and a dash three.
@@ -48,4 +42,4 @@ _MANNERS = {
 
 def manner_of(engine: str | None) -> Manner:
     """What a fresh install of the engine accepts. An unknown forum is taken to speak plain BBCode."""
-    return _MANNERS.get(engine or "", Manner())
+    return _MANNERS.get((engine or "").lower(), Manner())

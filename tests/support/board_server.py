@@ -66,7 +66,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self):
-        with suppress(ConnectionError):
+        with suppress(OSError):
             super().handle()
 
     def do_GET(self):
@@ -95,9 +95,12 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve(answer):
-    """`answer` takes a Request and gives a Response or Raw."""
+def serve(answer, tls=None):
+    """`answer` takes a Request and gives a Response or Raw. `tls` is an SSL context."""
     with Server(answer) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+            server.url = server.url.replace("http:", "https:")
         thread = threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True)
         thread.start()
         try:

@@ -20,7 +20,7 @@ class Board(Struct, frozen=True, kw_only=True):
     logout_link: str
     user_field: str
     text_field: str
-    submit_fields: tuple[str, ...]  # the first one present is pressed
+    submit_fields: tuple[str, ...]  # the Send button, by each name it has had
     guest_field: str  # a reply form that has it would post as a guest
     ticks: tuple[str, ...]  # boxes to tick: no smileys, as "8)" is arithmetic here
     complaints: str  # selector of what is wrong with a form that came back

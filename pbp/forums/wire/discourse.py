@@ -71,7 +71,7 @@ class TopicPoster:
             raise wrong_password(self._visitor.login, _words(answer))
         require_success(reply)
         if not answer.get("details", {}).get("can_create_post"):
-            raise outcomes.locked("can_create_post: false.")
+            raise outcomes.closed()
 
     def send(self, text: str) -> Sent:
         body = msgspec.json.encode({"topic_id": int(self._topic), "raw": text})

@@ -13,7 +13,7 @@ from pbp.forums.wire.replies import require_success
 from pbp.forums.wire.source import Source
 from pbp.forums.wire.transport import Reply
 from pbp.forums.wire.visitor import Visitor
-from pbp.forums.wire.wordpress import CommentPoster, Comments, api_of
+from pbp.forums.wire.wordpress import CommentPoster, Comments, api_at, api_of
 
 API_ENGINES = ("wordpress", "discourse")
 _FEED_HEAD = 4096
@@ -31,7 +31,10 @@ def find_sources(visitor: Visitor) -> list[Source]:
     if engine == "discourse" and (topic := _discourse_topic(visitor, page)):
         return [Topic(visitor, topic)]
     if engine == "blogger" and (feed := blogger_feed(page)):
-        return [BloggerFeed(visitor, feed), BlogPages(visitor, page.address, page)]
+        # Blogger's pages of comments are followed forwards only, so from the first.
+        return [BloggerFeed(visitor, feed), BlogPages(visitor, page.address.partition("?")[0])]
+    if engine == "wordpress" and (api := api_at(page.address)):
+        return [Comments(visitor, api.comments)]
     if engine == "wordpress" and (api := api_of(page)):
         return [Comments(visitor, api.comments), BlogPages(visitor, page.address, page)]
     if is_feed(page.content[:_FEED_HEAD].decode(errors="replace")):

@@ -62,8 +62,13 @@ class Form:
     def name_of(self, selector: str) -> str:
         return str(self.element.select(selector)[0].get("name", ""))
 
-    def chosen(self, selector: str, names: Sequence[str]) -> dict[str, str]:
-        """What ticking these boxes, or pressing these buttons, would add."""
+    def ticked(self, names: Sequence[str]) -> dict[str, str]:
+        return self._values("[type=checkbox i]", names)
+
+    def pressed(self, names: Sequence[str]) -> dict[str, str]:
+        return self._values("[type=submit i], button", names)
+
+    def _values(self, selector: str, names: Sequence[str]) -> dict[str, str]:
         controls = self.element.select(selector)
         return {str(each["name"]): str(each.get("value", "on")) for each in controls if each.get("name") in names}
 

@@ -9,7 +9,6 @@ from pbp.forums.wire.forms import Form, Screen
 from pbp.forums.wire.replies import bot_check, challenged, require_success, status_error
 
 _PASSWORD = "input[type=password i]"
-_BUTTON = "[type=submit i][name]"
 _REMEMBER_ME = ("autologin", "remember", "save_pass", "cookieneverexp")
 
 
@@ -37,7 +36,7 @@ def log_in(client: Client, board: Board, folder: str, login: Login) -> None:
     if form.has_captcha:
         raise challenged(screen.reply)
     values = {board.user_field: login.user, form.name_of(_PASSWORD): login.password}
-    values |= form.chosen("[type=checkbox]", _REMEMBER_ME) | form.chosen(_BUTTON, ("login", "submit"))
+    values |= form.ticked(_REMEMBER_ME) | form.pressed(("login", "submit"))
     reply = form.submit(client, board, values)
     _require_welcome(Screen(client.get(reply.location) if reply.location else reply), board, login)
 

@@ -86,7 +86,7 @@ def sketch(content: bytes, first_post: str | None) -> str:
         return _hash([content])
     for footer in _FOOTER.finditer(content, start):
         end = footer.start()
-    links = b"".join(_LINK.findall(content, 0, start) + _LINK.findall(content, end))
+    links = b'"'.join(_LINK.findall(content, 0, start) + _LINK.findall(content, end))
     return _hash(_TOKEN.sub(b"", part) for part in (links + b'"', _FORM_FIELD.sub(b"", content[start:end])))
 
 

@@ -76,6 +76,12 @@ def too_long(words: str) -> ForumError:
     )
 
 
+def closed() -> ForumError:
+    return ForumError(
+        "The thread is closed to this account. Have it opened, or move the game to a new one.", Trouble.LOCKED
+    )
+
+
 def locked(words: str) -> ForumError:
     return ForumError(
         "This account cannot reply in the thread: “{words}” Have the thread opened, or move the game to a new one.",

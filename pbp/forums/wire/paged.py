@@ -95,13 +95,18 @@ def _reaches(leaf: Leaf, mark: Mark) -> bool:
 
 def _opener(leaves: list[Leaf]) -> str | None:
     """The post that heads the first page, or heads two different pages."""
-    pages = {leaf.ids for leaf in leaves if leaf.ids}
+    if leaves[0].ids and leaves[0].page.previous is None:
+        return leaves[0].ids[0]
+    heads: dict[str, Leaf] = {}
     for leaf in leaves:
-        if leaf.ids and leaf.page.previous is None and leaf is leaves[0]:
-            return leaf.ids[0]
-        if any(ids[:1] == leaf.ids[:1] and set(ids[1:]).isdisjoint(leaf.ids[1:]) for ids in pages - {leaf.ids}):
+        if leaf.ids and _are_apart(heads.setdefault(leaf.ids[0], leaf), leaf):
             return leaf.ids[0]
     return None
+
+
+def _are_apart(one: Leaf, other: Leaf) -> bool:
+    """Not one page read twice, nor two that a deletion has shifted into each other."""
+    return one.page.previous != other.page.previous and set(one.ids[1:]).isdisjoint(other.ids[1:])
 
 
 def _own_posts(leaf: Leaf, opener: str | None) -> tuple[Post, ...]:

@@ -39,8 +39,7 @@ class FormPoster:
         board, form = self._board, self._open_form()
         if not board.stores_emoji and form.screen.charset == "utf-8":
             text = _EMOJI.sub(_emoji_name, text)
-        buttons = form.chosen("[type=submit i]", board.submit_fields)
-        values = {board.text_field: text} | form.chosen("[type=checkbox i]", board.ticks) | buttons
+        values = {board.text_field: text} | form.pressed(board.submit_fields) | form.ticked(board.ticks)
         try:
             return self._judge(Screen(form.submit(self._visitor.member, board, values)), form, text)
         except ForumError as error:
@@ -132,6 +131,9 @@ class FormPoster:
         if again.fields.get(newest) != form.fields.get(newest):
             overtaken = ForumError("Someone posted at the same moment. Send the post again.", Trouble.OVERTAKEN)
             return outcomes.not_stored(overtaken)
+        return self._declined(words)
+
+    def _declined(self, words: str) -> Sent:
         self._complaints.append(words)
         patient = self._complaints.count(words) < PATIENCE
         return Sent(Delivery.RETRY if patient else Delivery.REFUSED, outcomes.declined(words))
@@ -143,7 +145,7 @@ class FormPoster:
         if answer.soup.find(id="post_WaitTime_broken"):
             return outcomes.not_stored(outcomes.too_soon(words, outcomes.seconds_in(words)))
         if _STALE_FORM.search(words):
-            return outcomes.not_stored(outcomes.declined(words))
+            return self._declined(words)
         try:
             self._open_form()
         except ForumError as error:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from pbp.forums.forum import ForumError, Login, Page, Trouble
 from pbp.forums.pages import detect_engine, page_charset
+from pbp.forums.reading.engines import engine_named
 from pbp.forums.thread import Thread
 from pbp.forums.wire.addresses import tidy
 from pbp.forums.wire.boards import BOARDS, folder_of, shows_member
@@ -29,7 +30,7 @@ class Visitor:
     def __init__(self, thread: Thread) -> None:
         self.thread = thread
         self.login = thread.login or Login()
-        self.engine = thread.engine
+        self.engine = engine_named(thread.engine) if thread.engine else None
         self.charset = "utf-8"
         self.private = bool(self.login.cookie)
         self._guest = Client(thread.url.strip())
@@ -65,19 +66,26 @@ class Visitor:
         fetched: Reply | None = None,
     ) -> _Result:
         """What `read` makes of the address, logging in if it meets a wall."""
-        reply, tried_password = fetched or self.get(url, headers), False
+        reply, was_private = fetched or self.get(url, headers), self.private
+        try:
+            return self._through_walls(url, read, reply)
+        except ForumError:
+            self.private = was_private
+            raise
+
+    def _through_walls(self, url: str, read: Callable[[Reply], _Result], reply: Reply) -> _Result:
+        """First with the session or key at hand, then once with the password."""
+        logged_in = False
         while True:
             try:
                 return read(reply)
             except ForumError as error:
-                if error.trouble not in _MAY_BE_A_WALL or tried_password:
+                if error.trouble not in _MAY_BE_A_WALL or logged_in:
                     raise
                 if self.private or not (self.has_session or self.member.credentials):
-                    tried_password = self._log_in_at(reply)
-                    if not tried_password:
+                    logged_in = self._log_in_at(reply)
+                    if not logged_in:
                         raise
-                elif error.trouble is not Trouble.LOGIN_WALL and self.engine == "wordpress":
-                    raise
             self.private = True
             reply = self.get(url)
 

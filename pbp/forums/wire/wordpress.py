@@ -109,7 +109,7 @@ class CommentPoster:
         require_success(reply)
         post = json_object(client.get(self._api.route(f"posts/{self._api.post}")))
         if post.get("comment_status") == "closed":
-            raise outcomes.locked("comment_status: closed.")
+            raise outcomes.closed()
 
     def send(self, text: str) -> Sent:
         body = msgspec.json.encode({"post": int(self._api.post), "content": text})

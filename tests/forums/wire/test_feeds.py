@@ -1,0 +1,98 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from pbp.forums.connect import connect
+from pbp.forums.thread import Thread
+from tests.support.board_server import Response, serve
+
+START = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+def id_of(number):
+    """Blogger's ids say nothing of order."""
+    return str(10**18 + number * 7919 % 1009)
+
+
+def atom(numbers, feed_id, more=""):
+    entries = "".join(
+        f"<entry><id>{feed_id}.post-{id_of(number)}</id>"
+        f"<published>{(START + timedelta(hours=number)).isoformat()}</published>"
+        f'<content type="html">Ход {number}</content><author><name>Анна</name></author></entry>'
+        for number in numbers
+    )
+    feed = f'<feed xmlns="http://www.w3.org/2005/Atom"><id>{feed_id}</id>{more}{entries}</feed>'
+    return Response(feed, headers={"Content-Type": "application/atom+xml"})
+
+
+class Blogger:
+    def __init__(self):
+        self.numbers = list(range(120))
+        self.newest_first = self.has_feed = True
+
+    def __call__(self, request):
+        if request.path != "/feeds/55/comments/default":
+            return self.page()
+        if not self.has_feed:
+            return Response("Not found", 404)
+        start = int(request.query.get("start-index", 1)) - 1
+        end = start + int(request.query["max-results"])
+        more = '<link rel="next" href="/elsewhere"/>' if end < len(self.numbers) else ""
+        return atom(sorted(self.numbers, reverse=self.newest_first)[start:end], "tag:blogger.com,1999:blog-1", more)
+
+    def page(self):
+        comments = "".join(
+            f"<dt class='comment-author' id='c{id_of(number)}'><a href='/profile/1' rel='nofollow'>Анна</a></dt>"
+            f"<dd class='comment-body'><p>Ход {number}</p></dd>"
+            for number in self.numbers[:3]
+        )
+        return Response(
+            "<html><head><meta content='blogger' name='generator'/>"
+            '<link rel="alternate" type="application/atom+xml" href="/feeds/55/comments/default" /></head>'
+            f"<body><div class='comments' id='comments'><dl id='comments-block'>{comments}</dl></div></body></html>"
+        )
+
+
+@pytest.fixture
+def blog():
+    with serve(Blogger()) as server:
+        server.thread = Thread(f"{server.url}/2026/01/fight.html")
+        yield server
+
+
+def numbers(posts):
+    return [int(post.text.split()[1]) for post in posts]
+
+
+def test_blogger_is_read_by_its_feed_and_a_quiet_poll_is_one_request(blog):
+    batch = connect(blog.thread).read(None)
+    assert (numbers(batch.posts), len(blog.requests)) == (list(range(70, 120)), 2)
+    assert connect(blog.thread).read(batch.posts[-1].bookmark, batch.fingerprint).unchanged
+    assert len(blog.requests) == 3
+
+
+@pytest.mark.parametrize("newest_first", [True, False])
+def test_a_deleted_bookmark_is_passed_by_its_time_in_either_order_of_the_feed(blog, newest_first):
+    blog.answer.newest_first = newest_first
+    everything = connect(blog.thread).read_all()
+    assert numbers(everything) == list(range(120))
+    blog.answer.numbers.remove(40)
+    assert numbers(connect(blog.thread).read(everything[40].bookmark).posts)[-80:] == [39, *range(41, 120)]
+
+
+def test_blogger_with_its_feed_off_is_read_by_its_page(blog):
+    blog.answer.has_feed = False
+    thread = connect(Thread(f"{blog.thread.url}?commentPage=2"))
+    assert numbers(thread.read(None).posts) == [0, 1, 2]
+    assert blog.requests[-1].target == "/2026/01/fight.html"
+
+
+def test_a_feed_that_has_forgotten_the_bookmark_does_not_pass_for_complete():
+    shown = [2, 1]
+    with serve(lambda _: atom(shown, "urn:comments")) as site:
+        thread = connect(Thread(site.url))
+        bookmark = thread.read(None).posts[-1].bookmark
+        assert thread.read(bookmark).complete
+        shown[:] = [5, 4]
+        batch = thread.read(bookmark)
+    assert (numbers(batch.posts), batch.complete) == ([4, 5], False)
