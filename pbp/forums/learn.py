@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from itertools import islice, product, takewhile
+from itertools import chain, islice, product, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from pbp.forums.reading.posts import find_posts, gather_siblings, take_posts
 from pbp.forums.reading.selectors import Element, every, first, text_of, value
 from pbp.names import name_key
 
-_MOST_WRAPPERS = 4  # around a post's author and words
+_MOST_WRAPPERS = 6  # around a post's author and words
 _MOST_SELECTORS = 4  # tried for each wrapper
 _MOST_NAMES = 6  # places of the author's name in one post
 _MOST_GUESSES = 24
@@ -67,12 +67,18 @@ def _merit(page: Element, profile: Profile, examples: Sequence[tuple[str, str]])
 
 def _guesses(page: Element, examples: Sequence[tuple[str, str]]) -> Iterator[Profile]:
     for one, other in product(*(sightings(page, *example) for example in examples)):
-        wrappers = list(zip(one.wrappers(other), other.wrappers(one), strict=False))
+        wrappers = _alike(one.wrappers(other), other.wrappers(one))
         for posts in wrappers[:_MOST_WRAPPERS]:
             for css in islice(selectors(*posts), _MOST_SELECTORS):
                 yield from _complete(page, css, _Sample(posts[0], one), _Sample(posts[1], other))
         if not wrappers:
             yield from _in_rows(page, one, other)
+
+
+def _alike(ones: list[Element], others: list[Element]) -> list[tuple[Element, Element]]:
+    """Wrappers that may play the same part: the outermost two, then those named alike, from the outside in."""
+    pairs = list(product(reversed(ones), reversed(others)))
+    return pairs[:1] + [pair for pair in pairs[1:] if common_tag(*pair) and any(marks(*pair))]
 
 
 def _in_rows(page: Element, one: Sighting, other: Sighting) -> Iterator[Profile]:
@@ -102,12 +108,30 @@ def _complete(page: Element, css: str, one: _Sample, other: _Sample) -> Iterator
         return
     posts = [post for post in posts if first(post, body) is not None]
     authors = (Profile(post=css, body=body, **keys) for keys in _authors(one, other, body))  # type: ignore[arg-type]
-    profile = max(authors, key=lambda guess: sum(bool(value(post, guess.author)) for post in posts), default=None)
+    profile = max(authors, key=lambda guess: sum(_is_name(value(post, guess.author)) for post in posts), default=None)
     if profile is None:
         return
     if source := numbers.post_id([post for post in posts if value(post, profile.author)]):
         profile = replace(profile, id=source.selector, id_pattern=source.pattern)
-    yield replace(profile, time=_TIME) if value(one.post, _TIME) else profile
+    yield replace(profile, time=_TIME if value(one.post, _TIME) else "", drop=_fixtures(posts, body, one, other))
+
+
+def _fixtures(posts: list[Element], body: str, *samples: _Sample) -> str:
+    """What every body has beside the words, such as a row of buttons."""
+    bodies = [box for post in posts if (box := first(post, body)) is not None]
+    parts = [part for box in bodies for part in box.iterchildren("div", "footer")]
+    found = dict.fromkeys(f":scope > {mark}" for part in parts for mark in islice(marks(part, part), 1))
+
+    def is_fixture(css: str) -> bool:
+        matches = [list(every(box, css)) for box in bodies]
+        return all(matches) and not any(holds(part, seen.place) for part in chain(*matches) for _, seen in samples)
+
+    return ", ".join(filter(is_fixture, found))
+
+
+def _is_name(text: str) -> bool:
+    """A guest's name is no link, so the first link of such a post may be its time."""
+    return bool(text) and not re.search(r"\d:\d\d", text)
 
 
 def _body(one: _Sample, other: _Sample) -> str | None:

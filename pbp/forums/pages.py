@@ -7,7 +7,7 @@ from msgspec import DecodeError, ValidationError, json
 
 from pbp.forums.forum import ForumError, Page, Trouble
 from pbp.forums.profile import Profile
-from pbp.forums.reading.apis import api_engine, read_api
+from pbp.forums.reading.apis import api_engine, preloaded_topic, read_api
 from pbp.forums.reading.charset import page_charset
 from pbp.forums.reading.document import open_page, parse_html
 from pbp.forums.reading.engines import ENGINES, HTML_ENGINES, built_in, engine_named, recognise
@@ -20,6 +20,7 @@ from pbp.forums.reading.troubles import unknown_engine, why_no_posts
 
 __all__ = ["ENGINES", "detect_engine", "page_charset", "read_page"]
 
+_LIVE_POST = re.compile(r"<article [^<>]*data-post-id=")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
 
 
@@ -40,9 +41,12 @@ def read_page(
     if not text.strip():
         raise ForumError("The page is empty. Try again, or save it anew from the browser.", Trouble.ERROR_PAGE)
     if _JSON.match(text):
-        return _read_json(text, url)
+        return _read_json(_decode(text), url)
     if is_feed(text):
         return read_feed(text, url)
+    # A page saved from a browser shows newer posts than those that it came with.
+    if not profile and "data-preloaded" in text and not _LIVE_POST.search(text) and (topic := preloaded_topic(text)):
+        return _read_json(topic, url)
     return _read_html(text, url, profile or (built_in(engine) if engine in HTML_ENGINES else None))
 
 
@@ -69,8 +73,7 @@ def _is_json_feed(reply: Any) -> bool:
     return isinstance(reply, dict) and "feed" in reply
 
 
-def _read_json(text: str, url: str) -> Page:
-    reply = _decode(text)
+def _read_json(reply: Any, url: str) -> Page:
     if reply is None:
         raise ForumError("The forum's reply is cut short or damaged. Try again later.", Trouble.ERROR_PAGE)
     try:

@@ -11,12 +11,12 @@ from pbp.forums.reading.tokens import Break, Caption
 from pbp.forums.reading.typed import read_emphasis, without_footers, without_quoted_lines
 from pbp.forums.reading.writer import write
 
-MOST_CHARACTERS = 300_000  # markup included
+MOST_CHARACTERS = 200_000  # markup included
 MOST_TAGS = 10_000
 CUT_MARK = "[…]"
 
 _TAG_START = re.compile(r"<[a-zA-Z]")
-_LAYOUT_TAGS = "p|br|div|li|tr"
+_LAYOUT_TAGS = "p|br|div|li|tr|dl"
 _OTHER_TAGS = "a|b|i|u|s|em|strong|del|strike|span|font|blockquote|details|pre|code|ul|ol|table|h[1-6]|article|aside"
 _LAYOUT = re.compile(rf"<(?:{_LAYOUT_TAGS})(?:\s*/?>|\s+[\w-]+=)", re.IGNORECASE)
 _HTML = re.compile(rf"</(?:{_OTHER_TAGS}|script|style)>|<(?:{_OTHER_TAGS})>|<img\s", re.IGNORECASE)

@@ -1,9 +1,11 @@
 """The JSON replies of WordPress, Discourse and the mybb.ru family."""
 
+import re
+from contextlib import suppress
 from html import unescape
 from typing import Any
 
-from msgspec import Struct, convert, field
+from msgspec import DecodeError, Struct, convert, field, json
 
 from pbp.forums.forum import ForumError, Page, Post
 from pbp.forums.reading.links import absolute
@@ -12,6 +14,8 @@ from pbp.forums.reading.times import moment
 from pbp.forums.reading.troubles import error_page, from_notice, login_wall, missing_thread
 from pbp.forums.words import shown_words
 
+_PRELOADED = re.compile(r'data-preloaded(?:="([^"]+)"|"[^<>]{0,200}>(\{[^<]+)<)')
+_TOPIC_KEY = re.compile(r"topic_\d+")
 _TROUBLES_BY_STATUS = {401: login_wall, 403: login_wall, 404: missing_thread}
 _DISCOURSE_TROUBLES = {"not_logged_in": login_wall, "invalid_access": login_wall, "not_found": missing_thread}
 _DISCOURSE_SPEECH = (1, 2)  # a regular post and a moderator's; not "closed this topic" nor a whisper
@@ -81,6 +85,15 @@ def api_engine(reply: Any) -> str | None:
 def read_api(engine: str, reply: Any, url: str) -> Page:
     """Raises msgspec's ValidationError for a reply of another shape."""
     return {"wordpress": _wordpress, "discourse": _discourse, "punbb": _mybb_ru}[engine](reply, url)
+
+
+def preloaded_topic(source: str) -> Any:
+    """The API's reply that Discourse puts in a page for browsers. Unlike the page itself, it has the posts' ids."""
+    found = _PRELOADED.search(source)
+    with suppress(DecodeError, RecursionError):
+        parts = json.decode(found[2] or unescape(found[1]) if found else "", type=dict[str, str])
+        return next((json.decode(part, type=dict) for key, part in parts.items() if _TOPIC_KEY.fullmatch(key)), None)
+    return None
 
 
 def _wordpress(reply: Any, url: str) -> Page:

@@ -18,6 +18,7 @@ _ARCHIVE = re.compile(rb"[\w-]+:.{0,2000}?^Content-Type:\s*multipart/related", r
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LOW_REFERENCE = re.compile(r"&#(?:0*(\d\d?|6553[45])(?!\d)|x0*(1?[\da-f]|fff[ef])(?![\da-f]));?", re.IGNORECASE)
 _PLAIN_NAME = re.compile(r"[a-zA-Z][\w-]*", re.ASCII)
 _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
@@ -40,41 +41,52 @@ def open_page(content: bytes, url: str, charset: str | None) -> tuple[str, str]:
 
 
 def without_controls(text: str) -> str:
-    return _NOT_XML.sub("", text)
+    """lxml refuses control characters, and a terminal would obey them."""
+
+    def unless_control(found: re.Match[str]) -> str:
+        return "" if _NOT_XML.match(chr(int(found[1]) if found[1] else int(found[2], 16))) else found[0]
+
+    return _LOW_REFERENCE.sub(unless_control, _NOT_XML.sub("", text))
 
 
 def parse_html(text: str) -> Element:
     # libxml2 stops at a stray </html>, and at 256 tags deep; a browser reads on.
-    source = _PAGE_END.sub("", text).encode(errors="replace")
+    source = _PAGE_END.sub("", without_controls(text)).encode(errors="replace")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     root = etree.fromstring(source + b"<br>", parser)
-    if any(error.level_name == "FATAL" for error in parser.error_log):  # type: ignore[attr-defined]
-        root = etree.fromstring(source, etree.HTMLParser(encoding="utf-8", target=_ShallowTree()))  # type: ignore[call-overload]
+    if any(error.level_name == "FATAL" for error in parser.error_log):
+        root = etree.fromstring(source, etree.HTMLParser(encoding="utf-8", target=_ShallowTree()))  # type: ignore[arg-type]
     etree.strip_elements(root, "script", "style", "svg", with_tail=False)
     return root
 
 
 class _ShallowTree:
-    """Builds a page without the tags deeper than DEEPEST, so that one monstrous post hides no other."""
+    """Builds a page without its deepest tags, so that one monstrous post hides no other.
+
+    Tags with attributes may go twice as deep, since tags left open push every later post down.
+    """
 
     def __init__(self) -> None:
         self.builder = etree.TreeBuilder()
-        self.open: list[str] = []
+        self.open: list[str | None] = []  # None for a tag that was left out
+        self.depth = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self.open.append(tag if _PLAIN_NAME.fullmatch(tag) else "span")
-        if len(self.open) <= DEEPEST:
-            plain = {key: without_controls(text) for key, text in attributes.items() if _PLAIN_NAME.fullmatch(key)}
-            self.builder.start(self.open[-1], plain)  # type: ignore[arg-type]
+        if self.depth >= (2 * DEEPEST if attributes else DEEPEST) or not _PLAIN_NAME.fullmatch(tag):
+            self.open.append(None)
+            return
+        self.open.append(tag)
+        self.depth += 1
+        self.builder.start(tag, {key: text for key, text in attributes.items() if _PLAIN_NAME.fullmatch(key)})
 
     def end(self, _tag: str) -> None:
-        tag = self.open.pop()
-        if len(self.open) < DEEPEST:
+        if tag := self.open.pop():
+            self.depth -= 1
             self.builder.end(tag)
 
     def data(self, text: str) -> None:
-        if self.open:
-            self.builder.data(without_controls(text))
+        if self.depth:
+            self.builder.data(text)
 
     def close(self) -> Element:
         while self.open:

@@ -41,8 +41,8 @@ class Sighting(NamedTuple):
 
 
 def letters(text: str) -> str:
-    """What survives retyping: no case, spacing or punctuation."""
-    return re.sub(r"[\W_]+", "", text.casefold().replace("ё", "е"))
+    """What survives retyping: no case, spacing, punctuation or BBCode."""
+    return re.sub(r"\[/?[a-z]{1,10}\]|[\W_]", "", text.casefold().replace("ё", "е"))
 
 
 def holds(outer: Element, inner: Element) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
+from itertools import takewhile
 
 from pbp.forums.reading.selectors import Element
 
@@ -23,13 +23,13 @@ def marks(one: Element, other: Element) -> Iterator[str]:
     shared = [name for name in one.get("class", "").split() if name in other.get("class", "").split()]
     classes = [name for name in shared if _PLAIN.fullmatch(name) and not _PASSING.search(name)]
     yield from (f"{tag}.{name}" for name in classes[:_MOST_CLASSES])
-    stem = re.split(r"\d", commonprefix([one.get("id", ""), other.get("id", "")]))[0]
+    stem = re.split(r"\d", _common_start(one, other, "id"))[0]
     if _PLAIN.fullmatch(stem):
         yield f"{tag}[id^={stem}]"
     for name in _NAMING_ATTRIBUTES:
         if _PLAIN.fullmatch(one.get(name, "")) and one.get(name) == other.get(name):
             yield f"{tag}[{name}={one.get(name)}]"
-    if stems := _LINK_STEM.findall(commonprefix([one.get("href", ""), other.get("href", "")])):
+    if stems := _LINK_STEM.findall(_common_start(one, other, "href")):
         yield f"{tag}[href*='{stems[-1]}']"
 
 
@@ -50,6 +50,11 @@ def selectors(one: Element, other: Element, within: tuple[Element, Element] | No
 
 def common_tag(one: Element, other: Element) -> str:
     return one.tag if one.tag == other.tag and _PLAIN.fullmatch(one.tag) else ""
+
+
+def _common_start(one: Element, other: Element, attribute: str) -> str:
+    pairs = zip(one.get(attribute, ""), other.get(attribute, ""), strict=False)
+    return "".join(char for char, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def _place(element: Element, post: Element) -> str:

@@ -3,7 +3,9 @@
 import re
 from urllib.parse import urljoin, urlsplit, urlunsplit
 
-_SESSION = re.compile(r"(?<![^&;])(?:PHPSESSID=[\w,-]*|(?:sid|s)=[0-9a-f]{16,}|sid=(?![^&;]))[&;]?", re.IGNORECASE)
+_SESSION = re.compile(
+    r"(?<![^&;])(?:PHPSESSID=[\w,-]*|(?:sid|s)=[\w:%]{0,8}[0-9a-f]{16,}|sid=(?![^&;]))[&;]?", re.IGNORECASE
+)
 
 
 def absolute(href: str, base: str) -> str | None:

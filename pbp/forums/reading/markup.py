@@ -30,7 +30,7 @@ _UNSEEN = _names("js-selecttoquoteend messagetextendmarker sr-only screen-reader
 _NOT_OWN = _QUOTES | _SIGNATURES | _EDIT_NOTICES | _UNSEEN
 _CAPTIONS = _names(
     """codeheader codetitle codetop bbcodeblock-title bbcode_description inline-attachment attachbox onebox
-    bbcodeblock--unfurl"""
+    bbcodeblock--unfurl deleted-comment"""
 )
 _CODE_BOXES = _names("codebox code-box codeblock bbcodecode bbcodephp bbcodehtml")
 _CODE_BOX_HEADERS = _names("title type legend")
@@ -71,6 +71,7 @@ _STOCK_TITLE = re.compile(
 _LONGEST_TITLE = 300
 # An image that stands for typed signs, such as :) or the "8)" of "(damage 8)".
 _TYPED_SMILEY = re.compile(r"8?[^\w\s]{1,8}")
+_BLANK_LINES = re.compile(r"(?:\r?\n){3,}")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -101,7 +102,7 @@ def html_tokens(html: str, *, keeps_lines: bool = False) -> Iterator[Token]:
 
 
 def text_tokens(text: str, *, keeps_lines: bool = True, code: bool = False) -> Iterator[Token]:
-    for line in text.splitlines(keepends=True) if keeps_lines else [_SPACES.sub(" ", text)]:
+    for line in _BLANK_LINES.sub("\n\n", text).splitlines(keepends=True) if keeps_lines else [_SPACES.sub(" ", text)]:
         bare = line.splitlines()[0] if keeps_lines else line
         yield Verbatim(bare) if code else bare
         if bare != line:
@@ -157,8 +158,8 @@ def _is_not_own(tag: Tag, classes: list[str]) -> bool:
     around = _classes(tag.parent)
     if tag.name == "blockquote":
         # Some boards hold a spoiler, a code sample or the whole post in one.
-        is_box = any(map(_SPOILER.search, around)) or "code-box" in around or "postcontent" in classes
-        return not is_box
+        is_spoiler = not _QUOTES.isdisjoint(around) and any(map(_SPOILER.search, around))
+        return not (is_spoiler or "code-box" in around or "postcontent" in classes)
     return _is_old_vbulletin_quote(tag)
 
 

@@ -65,7 +65,6 @@ def author_id(one: Element, other: Element) -> Source | None:
 
 def _numbers(within: Element) -> Iterator[tuple[Source, str]]:
     for element in within.iter("*"):
-        for attribute, written in element.items():
-            if _ATTRIBUTES.fullmatch(attribute):
-                for found in _NUMBER.finditer(written):
-                    yield Source(attribute, found["before"] or "", element is within), found["number"]
+        for attribute in filter(_ATTRIBUTES.fullmatch, map(str, element.attrib)):
+            for found in _NUMBER.finditer(element.get(attribute, "")):
+                yield Source(attribute, found["before"] or "", element is within), found["number"]

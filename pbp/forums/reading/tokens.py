@@ -46,7 +46,7 @@ class Verbatim(str):
 
 
 class Caption(Struct, frozen=True):
-    """The forum's label on what the author put in: a code block's header, a file's name, a link's preview."""
+    """The forum's own words in a post: a code block's header, a file's name, a link's preview, "removed"."""
 
     text: str
 

@@ -34,8 +34,9 @@ _ASKS_FOR_LOGIN = re.compile(
     re.IGNORECASE,
 )
 _SAYS_MISSING = re.compile(
-    r"not exist|n.t exist|not (be )?found|not (find|locate)|no (thread|topic|posts?) (specified|exist)|invalid (thread|topic|post)"
-    r"|incorrect or outdated|\b404\b|не существует|не найден|не указан|неверная или устаре|неверна или устаре|отсутствует",
+    r"not exist|n.t exist|not (be )?found|not (find|locate)|no (thread|topic|posts?) (specified|exist)|\b404\b"
+    r"|invalid (thread|topic|post)|incorrect or outdated"
+    r"|не существует|не найден|не указан|неверная? или устаре|отсутствует",
     re.IGNORECASE,
 )
 _SAYS_ERROR = re.compile(

@@ -14,7 +14,7 @@ _EDIT_NOTICE = re.compile(
     r"|последнее редактирование:|отредактировано .{1,60}\((?=сегодня|вчера|\d)).{0,200}\d",
     re.IGNORECASE,
 )
-_EMPHASIS = re.compile(r"(\*\*|~~)(?![\s*~])(.{1,1000}?)(?<![\s*~])\1")
+_EMPHASIS = re.compile(r"(\*\*|~~)(?![\s*~])(.{1,400}?)(?<![\s*~])\1")
 _EMPHASES = {"**": Kind.BOLD, "~~": Kind.STRUCK}
 
 
