@@ -37,13 +37,14 @@ def saved(tmp_path, text, name="тема.txt", encoding="utf-8"):
     return str(tmp_path / name)
 
 
-@pytest.mark.parametrize("engine", ["phpbb", "smf"])
-def test_a_live_thread_passes_and_fails_with_one_face_changed(engine):
+# SMF's pages give no absolute times.
+@pytest.mark.parametrize(("engine", "cuts"), [("phpbb", Code.CUT_CONFIRMED), ("smf", Code.CUT_TIME_UNCONFIRMED)])
+def test_a_live_thread_passes_and_fails_with_one_face_changed(engine, cuts):
     with board(engine, per_page=3) as forum:
         topic, result, receipt = play(forum)
         report = audit([topic.url])
         assert (report.passed, report.dice) == (True, 18)
-        assert (codes(report).count(Code.CUT_CONFIRMED), codes(report).count(Code.SET_ASIDE)) == (3, 1)
+        assert (codes(report).count(cuts), codes(report).count(Code.SET_ASIDE)) == (3, 1)
         result.text = f"[code]{write(with_a_face_changed(receipt))}[/code]"
         assert Code.WRONG_FACE in codes(audit([topic.url]))
 
