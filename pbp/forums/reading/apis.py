@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import DecodeError, Struct, convert, field, json
 
 from pbp.forums.forum import ForumError, Page, Post
+from pbp.forums.reading.document import plain_name
 from pbp.forums.reading.links import absolute
 from pbp.forums.reading.posts import unique
 from pbp.forums.reading.times import moment
@@ -116,7 +117,7 @@ def _wordpress_post(comment: _WordPressComment, url: str) -> Post:
     words = shown_words(comment.content.rendered, typed_quotes=True)
     return Post(
         id=str(comment.id),
-        author=unescape(comment.author_name).strip(),
+        author=plain_name(comment.author_name),
         author_id=str(comment.author) if comment.author else None,
         posted_at=moment(f"{comment.date_gmt}Z"),
         html=words.html,
@@ -159,7 +160,7 @@ def _discourse_post(post: _DiscoursePost, root: str) -> Post:
     words = shown_words(post.cooked)
     return Post(
         id=str(post.id),
-        author=post.username or "",
+        author=plain_name(post.username or ""),
         author_id=None if post.user_id is None else str(post.user_id),
         posted_at=moment(post.created_at),
         html=words.html,
@@ -173,7 +174,7 @@ def _mybb_ru(reply: dict[str, Any], url: str) -> Page:
     if "response" not in reply:
         raise from_notice(str(reply["error"].get("message", reply["error"])))
     posts = convert(reply["response"], list[_MybbRuPost], strict=False)
-    title = unescape(posts[0].subject) if posts else ""
+    title = plain_name(posts[0].subject) if posts else ""
     return Page("punbb", unique(_mybb_ru_post(post, url) for post in posts), title=title)
 
 
@@ -181,7 +182,7 @@ def _mybb_ru_post(post: _MybbRuPost, url: str) -> Post:
     words = shown_words(post.message)
     return Post(
         id=str(post.id),
-        author=unescape(post.username),
+        author=plain_name(post.username),
         author_id=str(post.user_id) if post.user_id > 1 else None,
         posted_at=moment(str(post.posted)),
         html=words.html,

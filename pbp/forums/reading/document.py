@@ -3,6 +3,7 @@
 import email
 import re
 from collections.abc import Mapping
+from html import unescape
 
 from lxml import etree
 
@@ -49,6 +50,11 @@ def without_controls(text: str) -> str:
     return _LOW_REFERENCE.sub(unless_control, _NOT_XML.sub("", text))
 
 
+def plain_name(escaped: str) -> str:
+    """A name from an API or a feed, as a page would show it."""
+    return " ".join(without_controls(unescape(escaped)).split())
+
+
 def parse_html(text: str) -> Element:
     # libxml2 stops at a stray </html>, and at 256 tags deep; a browser reads on.
     source = _PAGE_END.sub("", without_controls(text)).encode(errors="replace")
@@ -72,7 +78,7 @@ class _ShallowTree:
         self.depth = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if self.depth >= (2 * DEEPEST if attributes else DEEPEST) or not _PLAIN_NAME.fullmatch(tag):
+        if self.depth >= (2 * DEEPEST if attributes or tag == "br" else DEEPEST) or not _PLAIN_NAME.fullmatch(tag):
             self.open.append(None)
             return
         self.open.append(tag)

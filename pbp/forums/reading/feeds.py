@@ -1,7 +1,7 @@
 """Comment feeds: RSS, Atom, and Blogger's Atom spelt as JSON."""
 
 import re
-from html import escape, unescape
+from html import escape
 from html.entities import name2codepoint
 from typing import Any
 
@@ -9,7 +9,7 @@ from lxml import etree
 from msgspec import Struct, convert, field
 
 from pbp.forums.forum import Page, Post
-from pbp.forums.reading.document import without_controls
+from pbp.forums.reading.document import plain_name, without_controls
 from pbp.forums.reading.engines import FEED
 from pbp.forums.reading.links import absolute, same_site
 from pbp.forums.reading.posts import digest, unique
@@ -128,7 +128,7 @@ def _entry(item: Element) -> _Entry:
     return _Entry(
         id=_child_text(item, "id", "guid"),
         link=next(filter(None, links), _child_text(item, "link")),
-        author=unescape(named[1] if named else author),
+        author=named[1] if named else author,
         author_link=_child_text(item, "author/uri"),
         published=_child_text(item, "published", "pubDate", "date"),
         updated=_child_text(item, "updated"),
@@ -152,7 +152,7 @@ def _json_entry(entry: _JsonEntry) -> _Entry:
     return _Entry(
         id=entry.id.text,
         link=next((link.href for link in entry.link if link.rel == "alternate"), ""),
-        author=unescape(author.name.text),
+        author=author.name.text,
         author_link=author.uri.text,
         published=entry.published.text,
         updated=entry.updated.text,
@@ -187,7 +187,7 @@ def _post(entry: _Entry, engine: str, url: str) -> Post:
     published, updated = moment(entry.published), moment(entry.updated)
     return Post(
         id=own_id[1] if own_id else entry.id or digest(entry.link, entry.author, entry.published or words.text),
-        author=entry.author,
+        author=plain_name(entry.author),
         author_id=account[1] if account else None,
         posted_at=published or updated,
         html=words.html,

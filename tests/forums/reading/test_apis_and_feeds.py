@@ -18,7 +18,13 @@ def read(reply, url="https://site.example/"):
 
 def comment(number, **keys):
     body = {"rendered": "<blockquote>Бью</blockquote><p>Жду.</p>"}
-    return {"id": number, "author": 3, "author_name": "Tom &amp; Co", "date_gmt": WHEN[:19], "content": body} | keys
+    return {
+        "id": number,
+        "author": 3,
+        "author_name": "Tom &amp;\nCo\x1b",
+        "date_gmt": WHEN[:19],
+        "content": body,
+    } | keys
 
 
 def topic(shown, stream):
