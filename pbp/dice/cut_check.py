@@ -17,10 +17,10 @@ def weakness(cut: str, previous_cut: str | None) -> Finding | None:
 
 
 class CutCheck:
-    def __init__(self, postings: Sequence[Posting], with_receipts: set[str | None], counted: Sequence[Claim]) -> None:
-        """`with_receipts` has the forgers too: a cut may pass over their posts, or fall on one."""
+    def __init__(self, postings: Sequence[Posting], passable: set[str | None], counted: Sequence[Claim]) -> None:
+        """A cut may pass over the posts of `passable` accounts: all that post receipts, true or forged."""
         self._postings = postings
-        self._with_receipts = with_receipts
+        self._passable = passable
         self._places = {cut_of(post.id, None): at for at, post in enumerate(postings) if post.account is not None}
         self._publishing_since = {claim.account: claim.place for claim in reversed(counted)}
 
@@ -45,7 +45,7 @@ class CutCheck:
 
     def _first_between(self, start: int, end: int) -> Posting | None:
         between = (self._postings[place] for place in range(start + 1, end))
-        return next((post for post in between if post.account not in self._with_receipts), None)
+        return next((post for post in between if post.account not in self._passable), None)
 
     def _misplaced(self, place: int, starts: Sequence[int], end: int) -> Finding | None:
         post = self._postings[place]

@@ -21,7 +21,7 @@ class Opening(Struct, frozen=True, tag="open"):
 
 
 class Rolls(Struct, frozen=True, tag="roll"):
-    """Every phase publishes one that is not `hidden`, even with no rolls in it, or the phases would show a gap."""
+    """Hidden rolls fill no gap in the phases, and must have the cut of the open phase whose number they bear."""
 
     scene: str
     phase: int

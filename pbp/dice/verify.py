@@ -8,12 +8,13 @@ from msgspec import structs
 
 from pbp.dice import receipts
 from pbp.dice.chain import LAST_PHASE, Chain
-from pbp.dice.cut_check import CutCheck
+from pbp.dice.cut_check import CutCheck, weakness
 from pbp.dice.findings import Code, Finding, PhaseReport, Report, SceneReport, failed
 from pbp.dice.receipts import OFFLINE, Broken, Closing, Rolls
 from pbp.dice.rolling import PhaseDice
 from pbp.dice.standing import Standing, game_master, sift
 from pbp.dice.thread import Claim, Posting, openings, proved_link
+from pbp.names import name_key
 
 
 def verify(postings: Sequence[Posting]) -> Report:
@@ -24,10 +25,11 @@ def verify(postings: Sequence[Posting]) -> Report:
     everyone = {claim.account for claims in scenes.values() for claim in claims} | {by.account for by, _ in broken}
     gm = game_master(scenes.values())
     trusted = {gm.account, None} if gm else set(everyone)
+    passable = _with_namesakes(everyone, postings) | {None}
     reports, findings = [], list[Finding]()
     for name, claims in scenes.items():
         standing = sift(claims, trusted)
-        report = _scene(name, standing, CutCheck(postings, everyone | {None}, standing.counted))
+        report = _scene(name, standing, CutCheck(postings, passable, standing.counted))
         if not standing.counted:
             findings += standing.findings
         elif not (gm and standing.opener) or standing.opener.account in trusted:
@@ -58,6 +60,12 @@ def _read(postings: Sequence[Posting]) -> tuple[dict[str, list[Claim]], list[tup
             else:
                 scenes[receipt.scene].append(Claim(receipt, posting, place))
     return scenes, broken
+
+
+def _with_namesakes(accounts: set[str | None], postings: Sequence[Posting]) -> set[str | None]:
+    """A guest who signs with the GM's name may be the GM, so a cut need not fall on that post."""
+    names = {name_key(posting.author) for posting in postings if posting.account in accounts}
+    return {posting.account for posting in postings if name_key(posting.author) in names}
 
 
 def _once(findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -120,7 +128,7 @@ class _Phases:
                 previous = [opening] if phase == 1 else self._posts.get(phase - 1, [])
                 findings += cuts.check(cut, self._cut_of(phase - 1), previous, self._posts[phase][0])
             elif self._cut_of(phase) is None:
-                findings.append(Code.CUT_UNCONFIRMED.found(cut=cut))
+                findings.append(weakness(cut, None) or Code.CUT_UNCONFIRMED.found(cut=cut))
             yield PhaseReport(phase, hidden, cut, versions[-1].rolls, _once(findings))
 
     def _cut_of(self, phase: int) -> str | None:

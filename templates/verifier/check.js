@@ -76,7 +76,7 @@ function checkPhase(versions, holds, cutOf) {
     if (replaces !== null) findings.push(finding("reroll", { replaced: replaces }));
   }
   if (hidden) {
-    if (!cutOf(phase)) findings.push(finding("cut_unconfirmed", { cut }));
+    if (!cutOf(phase)) findings.push(weakness(cut, null)[0] || finding("cut_unconfirmed", { cut }));
   } else {
     if (!anyAt("failure", findings) && once(versions.map(({ rolls }) => rolls)).length > 1) findings.push(finding("corrected"));
     findings.push(...weakness(cut, cutOf(phase - 1)));

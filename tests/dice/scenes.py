@@ -132,6 +132,7 @@ TEXTS = {
     "pasted cut": (text_of(opening(), rolled(1, "m7")), {"pasted_cut"}),
     "cut kept": (text_of(*START, rolled(2, cut_at(11))), {"stale_cut"}),
     "hidden rolls past the last phase": (text_of(*START, rolled(2, hidden=True)), {"cut_unconfirmed"}),
+    "hidden rolls before any phase": (text_of(opening(), rolled(0, "none", hidden=True)), {"no_cut"}),
     "empty": ("", {"no_receipts"}),
     "story alone": ("The ghoul falls.", {"no_receipts"}),
     "only quoted": (f"[quote]{HONEST}[/quote]", {"no_receipts"}),

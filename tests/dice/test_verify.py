@@ -94,6 +94,11 @@ def test_a_kept_cut_is_weaker_and_names_a_post_that_it_passed_over(without, expe
     assert (report.passed, troubles(report)) == (True, expected)
 
 
+def test_a_cut_may_pass_over_a_guest_under_the_gms_name():
+    guest = replace(post(21, GM, "Wait."), account="guest")
+    assert not troubles(thread_with(guest, post(30, GM, rolled(2, cut_at(22))), without=[50]))
+
+
 def test_a_first_phase_may_ride_in_the_opening():
     for cut, weakness in (("none", "no_cut"), (cut_at(5), "stale_cut")):
         report = verify([post(5, "Ada", "Ready."), post(10, GM, opening(), rolled(1, cut))])
