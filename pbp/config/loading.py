@@ -1,0 +1,53 @@
+"""Finding and reading the configuration."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from pbp.config.settings import Settings, Weekday
+from pbp.errors import InputError
+from pbp.inputs.shape import Where, shape
+from pbp.inputs.toml import read_toml
+
+FILE_NAME = "config.toml"
+
+_DAY_NAMES = "пн понедельник, вт вторник, ср среда, чт четверг, пт пятница, сб суббота, вс воскресенье"
+_ALIASES = {"english": "en", "russian": "ru", "русский": "ru", "английский": "en", "games": "game"} | {
+    name: day.value
+    for day, russian in zip(Weekday, _DAY_NAMES.split(","), strict=True)
+    for name in (day.value[:3], *russian.split())
+}
+
+
+def config_path(given: Path | None) -> Path:
+    """Where the configuration is, or where a new one belongs."""
+    if given:
+        return given
+    if Path(FILE_NAME).exists():
+        return Path(FILE_NAME)
+    from platformdirs import user_config_path
+
+    personal = user_config_path("pbp", appauthor=False) / FILE_NAME
+    return personal if personal.exists() else Path(FILE_NAME)
+
+
+def load_settings(path: Path) -> Settings:
+    if not path.exists():
+        raise InputError(
+            "There is no configuration at {file}. Make one with pbp init or pbp run, or name yours with --config.",
+            file=str(path),
+        )
+    return settings_from(read_toml(path), path)
+
+
+def settings_from(data: Mapping[str, Any], path: Path) -> Settings:
+    settings = shape(data, Settings, Where(str(path)), _ALIASES)
+    folder = path.resolve().parent
+    return replace(
+        settings,
+        state_dir=folder / settings.state_dir.expanduser(),
+        templates_dir=folder / settings.templates_dir.expanduser(),
+        scenes_dir=folder / settings.scenes_dir.expanduser(),
+    )

@@ -1,0 +1,57 @@
+"""Passwords and cookies, which never stand in the configuration itself."""
+
+import os
+
+from pbp.config.settings import GameSettings
+from pbp.errors import InputError
+from pbp.forums.forum import Login
+
+
+def login_for(game: GameSettings) -> Login | None:
+    account = game.login
+    if account is None:
+        return None
+    cookie = _from_environment(account.cookie_env) if account.cookie_env else ""
+    if account.password_env:
+        return Login(account.user, _from_environment(account.password_env), cookie)
+    if cookie:
+        return Login(account.user, "", cookie)
+    if password := _from_keyring(game, account.user):
+        return Login(account.user, password)
+    raise InputError(
+        "No password is stored for {user}. Run pbp login {game}, or set password_env in the game's login.",
+        user=account.user,
+        game=game.name,
+    )
+
+
+def keep_password(game: GameSettings, user: str, password: str) -> None:
+    try:
+        import keyring
+
+        keyring.set_password(_service(game), user, password)
+    except Exception as error:  # each system's keyring fails in its own way
+        raise InputError(
+            "This computer has no keyring that pbp can use ({reason}). "
+            "Put the password in an environment variable, and its name in password_env.",
+            reason=type(error).__name__,
+        ) from None
+
+
+def _from_environment(variable: str) -> str:
+    if value := os.environ.get(variable):
+        return value
+    raise InputError("The environment variable {variable} is not set. Set it before starting pbp.", variable=variable)
+
+
+def _from_keyring(game: GameSettings, user: str) -> str | None:
+    try:
+        import keyring
+
+        return keyring.get_password(_service(game), user)
+    except Exception:  # no keyring is the same as no password in it
+        return None
+
+
+def _service(game: GameSettings) -> str:
+    return f"pbp {game.site}"

@@ -1,0 +1,169 @@
+"""What the configuration can say. `config.example.toml` explains each key."""
+
+import re
+from datetime import time, timedelta
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from msgspec import Meta, Struct
+
+from pbp.errors import InputError
+from pbp.forums.forum import Markup
+from pbp.forums.profile import Profile
+from pbp.messages import Language
+from pbp.names import closest, name_key
+
+PASTE = "paste"
+_HOURS = re.compile(r"\s*(\d{1,2})(?:[:.](\d\d))?\s*[-‐‑–—−]\s*(\d{1,2})(?:[:.](\d\d))?\s*")
+
+
+class OnDeadline(StrEnum):
+    STANDING_ORDERS = "standing_orders"
+    WAIT = "wait"
+
+
+class Reminders(StrEnum):
+    AUTO = "auto"
+    APPROVE = "approve"
+    OFF = "off"
+
+
+class Weekday(StrEnum):
+    MONDAY = "monday"
+    TUESDAY = "tuesday"
+    WEDNESDAY = "wednesday"
+    THURSDAY = "thursday"
+    FRIDAY = "friday"
+    SATURDAY = "saturday"
+    SUNDAY = "sunday"
+
+
+class Account(Struct, frozen=True):
+    user: str = ""
+    password_env: str = ""  # without it, the system keyring holds the password
+    cookie_env: str = ""
+
+
+class GameSettings(Struct, frozen=True):
+    name: Annotated[str, Meta(min_length=1, max_length=80)]
+    thread: str
+    language: Language = "en"
+    gm: str = ""
+    timezone: ZoneInfo = ZoneInfo("UTC")
+
+    deadline: timedelta = timedelta(hours=48)
+    remind_after: timedelta | None = None  # half the deadline
+    on_deadline: OnDeadline = OnDeadline.STANDING_ORDERS
+    reminders: Reminders = Reminders.AUTO
+    quiet_hours: str = ""
+    quiet_days: tuple[Weekday, ...] = ()
+    missed_rounds: Annotated[int, Meta(ge=1)] = 3
+
+    notify: tuple[str, ...] = ()
+    notify_players: dict[str, tuple[str, ...]] = {}
+    draft_waits: timedelta = timedelta(hours=24)
+
+    login: Account | None = None
+    poll_every: timedelta = timedelta(minutes=2)
+    settle: timedelta = timedelta(minutes=5)
+    engine: str | None = None
+    profile: Profile | None = None
+
+    markup: Markup | None = None
+    spoilers: bool | None = None
+    tables: bool | None = None
+    mention: str | None = None
+    max_length: Annotated[int, Meta(ge=1000)] | None = None
+
+    phrases: dict[str, str] = {}
+
+    def __post_init__(self) -> None:
+        if not self.is_paste and not _is_web_address(self.thread):
+            raise InputError(
+                'thread must be "paste" or the address of the thread, starting with https://, not "{thread}".',
+                thread=self.thread,
+            )
+        for key in ("deadline", "remind_after", "poll_every"):
+            if getattr(self, key) is not None and getattr(self, key) < timedelta(seconds=1):
+                raise InputError('{key} must be at least a second. Write, for example, "24h".', key=key)
+        if set(self.quiet_days) == set(Weekday):
+            raise InputError("quiet_days lists the whole week. Leave a day out, or pause the game instead.")
+        if self.mention is not None and "{name}" not in self.mention:
+            raise InputError('mention must hold {gap} where the name goes, as in "@{gap}".', gap="{name}")
+        read_hours(self.quiet_hours)
+
+    @property
+    def is_paste(self) -> bool:
+        return name_key(self.thread) == PASTE
+
+    @property
+    def site(self) -> str:
+        return "" if self.is_paste else urlsplit(self.thread.strip()).netloc.lower().removeprefix("www.")
+
+    @property
+    def times_out(self) -> bool:
+        return self.on_deadline is OnDeadline.STANDING_ORDERS
+
+    @property
+    def first_reminder(self) -> timedelta:
+        return self.deadline / 2 if self.remind_after is None else self.remind_after
+
+
+class DeskSettings(Struct, frozen=True):
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8765
+    host: str = "127.0.0.1"
+    allowed_hosts: tuple[str, ...] = ()
+    language: Language | None = None  # the browser's
+
+
+class Settings(Struct, frozen=True):
+    """Once loaded, the folders are absolute."""
+
+    state_dir: Path = Path("state")
+    templates_dir: Path = Path("templates")
+    scenes_dir: Path = Path("scenes")
+    notify: tuple[str, ...] = ()
+    backups: Annotated[int, Meta(ge=0)] = 7
+    desk: DeskSettings = DeskSettings()
+    game: tuple[GameSettings, ...] = ()
+
+    def __post_init__(self) -> None:
+        seen: set[str] = set()
+        for game in self.game:
+            if name_key(game.name) in seen:
+                raise InputError('two games are called "{name}". Give each its own name.', name=game.name)
+            seen.add(name_key(game.name))
+
+
+def no_such_game(name: str, known: list[str]) -> InputError:
+    if not known:
+        return InputError('There is no game "{name}", nor any other. Add one with pbp init, or on the desk.', name=name)
+    return InputError(
+        'There is no game "{name}". Did you mean: {names}?',
+        name=name,
+        names=", ".join(closest(name, known) or known[:5]),
+    )
+
+
+def read_hours(text: str) -> tuple[time, time] | None:
+    """The start and end of the quiet hours, on the game's wall clock."""
+    if not text.strip():
+        return None
+    if match := _HOURS.fullmatch(text):
+        start_hour, start_minute, end_hour, end_minute = (int(part or 0) for part in match.groups())
+        if max(start_hour, end_hour) <= 24 and max(start_minute, end_minute) < 60:
+            start, end = time(start_hour % 24, start_minute), time(end_hour % 24, end_minute)
+            if start != end:
+                return start, end
+    raise InputError('quiet_hours cannot be "{text}". Write a start and an end, such as "23:00-08:00".', text=text)
+
+
+def _is_web_address(text: str) -> bool:
+    try:
+        address = urlsplit(text.strip())
+    except ValueError:
+        return False
+    return address.scheme in ("http", "https") and bool(address.hostname)

@@ -1,0 +1,192 @@
+"""The two things that every use case works on: the whole installation, and one game inside a transaction."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from copy import copy, deepcopy
+from datetime import UTC, datetime
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from pbp.config.loading import load_settings
+from pbp.config.settings import GameSettings, no_such_game
+from pbp.errors import InputError
+from pbp.names import closest, find_name, name_key
+from pbp.rules.state import Fighter, State
+from pbp.store.database import Store
+from pbp.store.drafts import Draft
+from pbp.store.journal import Entry
+from pbp.store.plans import Progress
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+def random_root() -> str:
+    return secrets.token_hex(32)
+
+
+class App:
+    """A configuration and its state. Safe to share between threads."""
+
+    def __init__(
+        self, config: Path, now: Callable[[], datetime] = utc_now, new_root: Callable[[], str] = random_root
+    ) -> None:
+        self.config = config
+        self.now = now
+        self.new_root = new_root
+        self._local = threading.local()
+        self._load()
+        self.state_dir = self.settings.state_dir  # a running worker stays on the state that it locked
+
+    def reload(self) -> bool:
+        """Takes in a changed configuration. A broken one raises, and the last good one stays in force."""
+        if self._stamp() == self._loaded:
+            return False
+        self._load()
+        return True
+
+    @property
+    def store(self) -> Store:
+        if not hasattr(self._local, "store"):
+            self._local.store = Store(self.state_dir)
+        store: Store = self._local.store
+        return store
+
+    def game_settings(self, name: str) -> GameSettings:
+        if found := self._games.get(name_key(name)):
+            return found
+        raise no_such_game(name, [game.name for game in self.settings.game])
+
+    def has_game(self, name: str) -> bool:
+        return name_key(name) in self._games
+
+    def draft(self, draft_id: int) -> Draft:
+        if found := self.store.drafts.get(draft_id):
+            return found
+        raise InputError("There is no draft {id}. List them with pbp queue.", id=draft_id)
+
+    @contextmanager
+    def changing(self, name: str) -> Iterator["Game"]:
+        """Everything done to the game is stored together, or not at all."""
+        with self.store.writing():
+            game = Game(self, self.game_settings(name))
+            yield game
+            self.store.save_record(game.key, game.record)
+
+    @contextmanager
+    def viewing(self, name: str) -> Iterator["Game"]:
+        with self.store.reading():
+            yield Game(self, self.game_settings(name))
+
+    def _load(self) -> None:
+        stamp = self._stamp()
+        self.settings = load_settings(self.config)
+        self._games = {name_key(game.name): game for game in self.settings.game}
+        self._loaded = stamp
+
+    def _stamp(self) -> tuple[int, int] | None:
+        try:
+            status = self.config.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+
+class Game:
+    def __init__(self, app: App, settings: GameSettings) -> None:
+        self.app = app
+        self.settings = settings
+        self.name = settings.name
+        self.key = name_key(settings.name)  # so that retyping the name in another case loses nothing
+        self.now = app.now()
+        self.record = app.store.record(self.key)
+        self.posts = app.store.posts(self.key)
+        self.journal = app.store.journal(self.key)
+        self.drafts = app.store.drafts
+        self._state: tuple[int, State] | None = None
+
+    @property
+    def last(self) -> Entry | None:
+        return self.journal.last()
+
+    @property
+    def last_id(self) -> int:
+        return last.id if (last := self.last) else 0
+
+    @property
+    def progress(self) -> Progress:
+        return last.progress if (last := self.last) else Progress()
+
+    @property
+    def last_state(self) -> State | None:
+        """Of the running scene, or else as the last one closed."""
+        last = self.last
+        if last is None:
+            return None
+        if self._state is None or self._state[0] != last.id:
+            self._state = last.id, self.journal.state(last)
+        return self._state[1]
+
+    @property
+    def state(self) -> State | None:
+        return self.last_state if self.record.keys else None
+
+    def running_state(self) -> State:
+        if state := self.state:
+            return state
+        raise InputError("No scene is running in {game}. Start one, and approve its opening.", game=self.name)
+
+    def alive(self) -> list[Draft]:
+        return self.drafts.alive(self.key)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """If it fails, the game is as it was before, and the transaction goes on."""
+        before = deepcopy(self.record)
+        try:
+            with self.app.store.writing():
+                yield
+        except Exception:
+            self.record, self._state = before, None
+            raise
+
+    @contextmanager
+    def rehearsal(self) -> Iterator["Game"]:
+        """A twin to try something on. Nothing done to it is kept."""
+        twin = copy(self)
+        twin.record = deepcopy(self.record)
+        with suppress(_CurtainError), self.app.store.writing():
+            yield twin
+            raise _CurtainError
+
+
+class _CurtainError(Exception):
+    """Rolls a rehearsal back."""
+
+
+def settings_digest(settings: GameSettings) -> str:
+    return digest(repr(settings))
+
+
+def digest(*values: object) -> str:
+    return sha256(msgspec.json.encode(values, order="deterministic")).hexdigest()[:16]
+
+
+def player_of(fighter: Fighter) -> str:
+    return fighter.player or fighter.name
+
+
+def fighter_named(state: State, typed: str) -> Fighter:
+    names = {alias: fighter for fighter in state.cast.values() for alias in fighter.aliases} | state.cast
+    if found := find_name(typed, state.cast) or find_name(typed, names):
+        return names[found]
+    raise InputError(
+        'Nobody in the scene is called "{name}". Did you mean: {names}?',
+        name=typed,
+        names=", ".join(closest(typed, state.cast) or list(state.cast)[:5]),
+    )

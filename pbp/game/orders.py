@@ -1,0 +1,79 @@
+"""The GM's word on a round: orders, corrected readings, rulings and rolls."""
+
+from pbp.errors import InputError
+from pbp.game.app import App, Game, fighter_named
+from pbp.game.readings import context_for
+from pbp.game.refresh import refresh
+from pbp.game.round import Round
+from pbp.moves.commands import read_commands
+from pbp.moves.reading import Status
+from pbp.rules import play
+from pbp.rules.dice import SeededDice
+from pbp.rules.free_rolls import parse_formula
+from pbp.rules.moves import Move
+from pbp.rules.rulings import HandOver, Remove, Ruling
+from pbp.rules.state import State
+from pbp.rules.steps import FreeRoll, Inputs
+from pbp.store.record import Order, PendingRuling
+
+
+def give_order(app: App, name: str, who: str, commands: str) -> tuple[Move, ...]:
+    """An enemy's next turn, or what a player meant. With no commands, the order is taken back."""
+    with app.changing(name) as game:
+        state = game.running_state()
+        fighter, orders = fighter_named(state, who), game.record.pending.orders
+        if not commands.strip():
+            orders.pop(fighter.name, None)
+            refresh(game)
+            return ()
+        if not fighter.able:
+            raise InputError("{who} cannot act, so takes no order.", who=fighter.name)
+        moves = _read_order(game, state, fighter.name, commands)
+        orders[fighter.name] = Order(moves, Round(game, state).basis(fighter.name))
+        refresh(game)
+    return moves
+
+
+def make_ruling(app: App, name: str, ruling: Ruling, *, alone: bool = False) -> None:
+    """It rides with the round or the waiting opening. If `alone`, or outside a fight, it gets a post of its own."""
+    with app.changing(name) as game:
+        pending, state = game.record.pending, ruling_state(game)
+        rulings = (*(each.ruling for each in pending.rulings), ruling)
+        play.interlude(state, Inputs(rulings=rulings), SeededDice(0))  # to refuse now what cannot apply
+        # These change who is waited for, so the round could never come to carry them.
+        urgent = isinstance(ruling, Remove | HandOver) and not ruling.before and not ruling.after_round
+        pending.rulings.append(PendingRuling(ruling, alone or urgent))
+        refresh(game)
+
+
+def ruling_state(game: Game) -> State:
+    """The scene that a ruling is about: the running one, or the one whose opening waits."""
+    return game.state or game.record.pending.scene or game.running_state()
+
+
+def drop_ruling(app: App, name: str, number: int) -> None:
+    """`number` counts the waiting rulings from 1."""
+    with app.changing(name) as game:
+        rulings = game.record.pending.rulings
+        if not 1 <= number <= len(rulings):
+            raise InputError("{game} has no waiting ruling number {number}.", game=game.name, number=number)
+        del rulings[number - 1]
+        refresh(game)
+
+
+def roll_for_gm(app: App, name: str, formula: str, note: str = "", *, hidden: bool = False) -> None:
+    asked = FreeRoll(None, parse_formula(formula), note or None, hidden)
+    with app.changing(name) as game:
+        game.running_state()
+        game.record.pending.rolls.append(asked)
+        refresh(game)
+
+
+def _read_order(game: Game, state: State, who: str, commands: str) -> tuple[Move, ...]:
+    context = context_for(state, (who,), game.settings.phrases, for_gm=True)
+    reading = read_commands(commands, context)
+    if reading.status is Status.MOVES:
+        return reading.moves
+    if reading.doubts:
+        raise InputError("The order is not understood. {why}", why=reading.doubts[0].message())
+    raise InputError('The order holds no move. Write commands, such as "move D3; attack Ada head".')

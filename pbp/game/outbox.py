@@ -1,0 +1,49 @@
+"""Sending what is approved, exactly once and in order."""
+
+from datetime import datetime
+
+from filelock import FileLock, Timeout
+
+from pbp.config.settings import GameSettings
+from pbp.forums.forum import Delivery, Sent, Trouble
+from pbp.game import sending
+from pbp.game.app import App, digest
+from pbp.game.connections import connection
+from pbp.game.following import read_new, refuse_login
+from pbp.game.refresh import refresh
+from pbp.store.files import private_folder
+
+
+def deliver(app: App, settings: GameSettings, read_at: datetime) -> None:
+    """Call it only after a read of the thread, begun at `read_at`, as that is what shows a post to be missing."""
+    with app.viewing(settings.name) as game:
+        if not sending.has_work(game):
+            return
+    # Held through the send, so that nobody takes a slow attempt for a lost one.
+    lock = FileLock(private_folder(app.state_dir / "locks") / f"{digest(game.key)}.lock", mode=0o600)
+    try:
+        with lock.acquire(blocking=False):
+            while _send_next(app, settings, read_at):
+                read_at = app.now()
+                read_new(app, settings, app.store.record(game.key))
+    except Timeout:
+        return
+
+
+def _send_next(app: App, settings: GameSettings, read_at: datetime) -> bool:
+    with app.changing(settings.name) as game:
+        sending.settle(game, read_at)
+        refresh(game)
+        claimed = sending.claim(game)
+        link = connection(app, settings, game.record.following.refused_login)
+    if claimed is None:
+        return False
+    draft, part = claimed
+    sent = link.forum.send(part.text)
+    with app.changing(settings.name) as game:
+        if sent.error and sent.error.trouble is Trouble.WRONG_PASSWORD:
+            refuse_login(game, link)
+            sent = Sent(Delivery.RETRY, sent.error)
+        sending.note_outcome(game, app.draft(draft.id), part.marker, sent)
+        refresh(game)
+    return True

@@ -1,0 +1,115 @@
+"""Reminders and questions to players. Each is withdrawn as soon as it stops being true."""
+
+from datetime import datetime
+
+from pbp.config.settings import Reminders
+from pbp.game.app import Game, digest, player_of
+from pbp.game.calendar import Calendar
+from pbp.game.clock import next_reminder, running
+from pbp.game.drafting import announce, goes_out_by_itself
+from pbp.game.notify import tell
+from pbp.game.release import close, release
+from pbp.game.round import Round
+from pbp.game.wording import style_of
+from pbp.messages import Message
+from pbp.render import posts
+from pbp.store.drafts import Draft, Kind, Status
+from pbp.store.record import Due
+
+
+def keep_reminded(current: Round, *, thread_is_read: bool) -> None:
+    game, late = current.game, _awaited(current)
+    turns, waiting = current.turns(), _unsent(game, Kind.REMINDER)
+    ripe = _take_ripe(game, late) if thread_is_read else {}
+    names = tuple(who for who in late if who in ripe or any(who in draft.names for draft in waiting))
+    last_call = any(ripe.values()) or any(draft.last_call for draft in waiting)
+    wanted = digest(names, last_call, turns)
+    for draft in waiting:
+        if draft.digest != wanted:
+            close(game, draft, Status.WITHDRAWN)
+    if turns is None or not names or any(draft.digest == wanted for draft in waiting):
+        return
+    text = posts.reminder(turns, current.state, names, last_call, style_of(game))
+    draft = _queue(current, Kind.REMINDER, wanted, text, names, last_call=last_call)
+    if goes_out_by_itself(game):
+        release(game, draft)
+    else:
+        announce(game, draft, f"reminder {late[names[0]].reminded_at}")
+
+
+def keep_asked(current: Round) -> None:
+    game = current.game
+    unclear = {str(said.tick): said for said in current.unclear.values()}
+    for draft in _unsent(game, Kind.QUESTION):
+        if draft.digest not in unclear:
+            close(game, draft, Status.WITHDRAWN)
+    for key, said in unclear.items():
+        if said.tick not in game.record.asked:
+            game.record.asked.append(said.tick)
+            text = posts.question(said.post.author, said.reading, style_of(game))
+            announce(game, _queue(current, Kind.QUESTION, key, text, said.post.actors), f"question {key}")
+
+
+def withdraw_prompts(game: Game) -> None:
+    for draft in (*_unsent(game, Kind.REMINDER), *_unsent(game, Kind.QUESTION)):
+        close(game, draft, Status.WITHDRAWN)
+
+
+def announce_turns(current: Round) -> None:
+    """Privately, to the players who asked for it."""
+    game, last = current.game, current.game.last
+    if Calendar(game.settings).is_quiet(game.now):
+        return
+    for who, due in _awaited(current).items():
+        player = player_of(current.state.cast[who])
+        until = due.until.astimezone(game.settings.timezone).strftime("%Y-%m-%d %H:%M %Z")
+        word = Message("It is your turn in {game}, until {until}.", game=game.name, until=until)
+        tell(game, player, f"turn {last and last.scene} {current.state.round} {player}", word)
+
+
+def next_prompt(current: Round) -> datetime | None:
+    game, late = current.game, _awaited(current)
+    calendar = Calendar(game.settings)
+    moments = [reminder[0] for due in late.values() if (reminder := _reminder_for(game, due))]
+    if late and game.settings.notify_players and calendar.is_quiet(game.now):
+        moments.append(game.now)
+    return calendar.after_quiet(max(min(moments), game.now)) if moments else None
+
+
+def _awaited(current: Round) -> dict[str, Due]:
+    """A player whose post was unclear has been asked about it, and is not absent."""
+    game, unclear = current.game, current.unclear
+    return {who: due for who, due in running(game, current.step).items() if who not in unclear and game.now < due.until}
+
+
+def _reminder_for(game: Game, due: Due) -> tuple[datetime, bool] | None:
+    return None if game.settings.reminders is Reminders.OFF else next_reminder(game, due)
+
+
+def _take_ripe(game: Game, late: dict[str, Due]) -> dict[str, bool]:
+    """Those whose reminder has fallen due, and whether it is their last call."""
+    ripe: dict[str, bool] = {}
+    if Calendar(game.settings).is_quiet(game.now):
+        return ripe
+    for who, due in late.items():
+        reminder = _reminder_for(game, due)
+        if reminder and reminder[0] <= game.now:
+            due.reminded_at = game.now
+            ripe[who] = due.last_called = reminder[1]
+    return ripe
+
+
+def _unsent(game: Game, kind: Kind) -> list[Draft]:
+    """One that is on its way can no longer be taken back, and must not be written again."""
+    alive = [draft for draft in game.alive() if draft.kind is kind]
+    return [draft for draft in alive if draft.status not in (Status.SENDING, Status.HELD)]
+
+
+def _queue(
+    current: Round, kind: Kind, key: str, text: str, names: tuple[str, ...], *, last_call: bool = False
+) -> Draft:
+    game = current.game
+    draft = Draft(game=game.key, kind=kind, status=Status.DRAFT, created_at=game.now, digest=key)
+    draft.text = draft.body = text
+    draft.round, draft.names, draft.last_call = current.state.round, names, last_call
+    return game.drafts.add(draft)

@@ -1,0 +1,152 @@
+"""Opening the state, and its transactions. A Store belongs to one thread."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from pbp.rules import codec
+from pbp.store.drafts import Drafts
+from pbp.store.files import BACKUPS, DATABASE, StoreError, private_file, private_folder
+from pbp.store.journal import Journal
+from pbp.store.migrations import MIGRATIONS
+from pbp.store.notifications import Notifications
+from pbp.store.posts import Posts
+from pbp.store.record import Record
+
+_PATIENCE_SECONDS = 60
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = private_folder(folder)
+        self.path = private_file(folder / DATABASE)
+        with explained(self.path):
+            self._db = Database(sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS), execute_plugins=False)
+            self._migrate()
+            self._db.execute("pragma foreign_keys = on")
+        self.drafts = Drafts(self._db)
+        self.notifications = Notifications(self._db)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def posts(self, game: str) -> Posts:
+        return Posts(self._db, game)
+
+    def journal(self, game: str) -> Journal:
+        return Journal(self._db, game)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing. Inside another, it is a savepoint."""
+        if self._db.conn.in_transaction:
+            with self._db.atomic():
+                yield
+        else:
+            # Under WAL, a reader that later turns writer fails at once instead of waiting its turn.
+            with self._transaction("begin immediate"):
+                yield
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """One consistent view, which blocks no writer."""
+        with self._transaction("begin"):
+            yield
+
+    def record(self, game: str) -> Record:
+        with explained(self.path):
+            row = self._db.execute("select data from games where name = ?", [game]).fetchone()
+        record: Record = codec.decode(row[0], Record) if row else Record()
+        return record
+
+    def records(self) -> dict[str, Record]:
+        with explained(self.path):
+            rows = self._db.execute("select name, data from games").fetchall()
+        return {name: codec.decode(data, Record) for name, data in rows}
+
+    def save_record(self, game: str, record: Record) -> None:
+        self._db.execute(
+            "insert into games (name, wake_at, data) values (?, ?, ?) on conflict (name) "
+            "do update set wake_at = excluded.wake_at, data = excluded.data where data != excluded.data",
+            [game, record.wake_at and record.wake_at.timestamp(), codec.encode(record)],
+        )
+
+    def awake(self, now: datetime) -> set[str]:
+        with explained(self.path):
+            return {
+                name for (name,) in self._db.execute("select name from games where wake_at <= ?", [now.timestamp()])
+            }
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy, which appears whole or not at all."""
+        unfinished = path.with_name(path.name + ".part")
+        unfinished.unlink(missing_ok=True)
+        try:
+            with explained(path):
+                self._db.execute("vacuum into ?", [str(private_file(unfinished))])
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+
+    def check_integrity(self) -> None:
+        with explained(self.path):
+            (verdict,) = self._db.execute("pragma quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise _damaged(self.path, verdict)
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        with explained(self.path):
+            self._db.execute(begin)
+            try:
+                yield
+                self._db.commit()
+            finally:
+                self._db.rollback()
+
+    def _migrate(self) -> None:
+        applied = {migration.name for migration in MIGRATIONS.applied(self._db)}
+        known = {migration.name for migration in MIGRATIONS.pending(Database(memory=True, execute_plugins=False))}
+        if applied - known:
+            raise StoreError(
+                "{path} was written by a newer pbp, and is left as it is. Upgrade pbp to open it.", path=str(self.path)
+            )
+        if applied != known:
+            if applied:
+                self.copy_to(private_folder(self.folder / BACKUPS) / f"before-upgrade-{len(applied)}.sqlite3")
+            self._db.enable_wal()
+            with self.writing():
+                MIGRATIONS.apply(self._db)
+        elif self._db.journal_mode != "wal":  # a copy is made without it
+            self._db.enable_wal()
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise _damaged(path, str(error)) from None
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+            raise StoreError(
+                "Cannot write {path}: {reason}. Nothing is lost: free some disk space and try again.",
+                path=str(path),
+                reason=str(error),
+            ) from None
+        if code == sqlite3.SQLITE_BUSY:
+            raise StoreError("Another program is holding {path}. Close it and try again.", path=str(path)) from None
+        raise
+
+
+def _damaged(path: Path, reason: str) -> StoreError:
+    return StoreError(
+        "{path} is damaged ({reason}), and is left as it is. Put a backup in its place with pbp restore.",
+        path=str(path),
+        reason=reason,
+    )

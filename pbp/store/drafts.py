@@ -1,0 +1,138 @@
+"""Posts on their way from the queue to the thread."""
+
+from datetime import datetime
+from enum import StrEnum
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+from sqlite_utils import Database
+
+from pbp.forums.forum import Delivery
+from pbp.render.report import Occasion
+from pbp.store.plans import Plan, pack, unpack
+from pbp.store.remarks import Remark
+
+
+class Kind(StrEnum):
+    OPENING = "opening"
+    RESULT = "result"
+    INTENTION = "intention"
+    REMINDER = "reminder"
+    QUESTION = "question"
+    RULING = "ruling"
+    CORRECTION = "correction"
+    CLOSING = "closing"
+
+
+class Status(StrEnum):
+    REVIEW = "review"
+    DRAFT = "draft"
+    APPROVED = "approved"
+    SENDING = "sending"
+    HELD = "held"
+    FAILED = "failed"
+    PUBLISHED = "published"
+    REPLACED = "replaced"
+    WITHDRAWN = "withdrawn"
+    REJECTED = "rejected"
+
+
+UNAPPROVED = frozenset({Status.REVIEW, Status.DRAFT})
+OUTGOING = frozenset({Status.APPROVED, Status.SENDING, Status.HELD, Status.FAILED})
+ALIVE = UNAPPROVED | OUTGOING
+
+
+class Part(Struct, omit_defaults=True):
+    """One post on the forum. A draft over the length limit has several."""
+
+    marker: str
+    text: str
+    attempts: int = 0
+    doubtful: int = 0  # attempts that may have been stored
+    sent_at: datetime | None = None
+    delivery: Delivery | None = None  # None while the attempt is under way, or if the process died in it
+    seen: bool = False
+
+
+class Draft(Struct, omit_defaults=True, kw_only=True):
+    id: int = 0
+    game: str
+    kind: Kind
+    status: Status
+    created_at: datetime
+    digest: str  # of the inputs it was made from
+    text: str = ""
+    occasion: Occasion | None = None  # None for a reminder or a question, which carry no events
+    round: int = 0
+    body: str = ""  # the part of the text that the GM may edit
+    edited: str | None = None
+    earlier_edit: str | None = None  # of the draft that this one replaced
+    names: tuple[str, ...] = ()  # whom a reminder or question is for
+    last_call: bool = False
+    rolls_dice: bool = False
+    replaced_by: int | None = None
+
+    approved_at: datetime | None = None
+    after_post: int = 0  # the number of the last post seen at approval
+    entry: int | None = None
+    parts: list[Part] = []
+    retry_at: datetime | None = None
+    problem: Remark | None = None
+
+    @property
+    def revision(self) -> str:
+        """Changes with anything that the GM could have read in it."""
+        return sha256(f"{self.status} {self.body} {self.edited}".encode()).hexdigest()[:12]
+
+    @property
+    def may_be_out(self) -> bool:
+        return self.status in (Status.SENDING, Status.HELD, Status.PUBLISHED) or any(
+            part.seen or part.doubtful for part in self.parts
+        )
+
+
+_decode = msgspec.json.Decoder(Draft).decode
+
+
+class Drafts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, draft: Draft) -> Draft:
+        added = self._db.execute("insert into drafts (game, alive, data) values (?, 1, '')", [draft.game])
+        draft.id = added.lastrowid or 0
+        self.save(draft)
+        return draft
+
+    def save(self, draft: Draft) -> None:
+        self._db.execute(
+            "update drafts set alive = ?, data = ?, plan = case when ? then plan end where id = ?",
+            [draft.status in ALIVE, msgspec.json.encode(draft), draft.status in UNAPPROVED, draft.id],
+        )
+
+    def get(self, draft_id: int) -> Draft | None:
+        return next(iter(self._select("id = ?", min(draft_id, 2**62))), None)
+
+    def alive(self, game: str | None = None) -> list[Draft]:
+        """Oldest first."""
+        if game is None:
+            return self._select("alive = 1 order by id")
+        return self._select("alive = 1 and game = ? order by id", game)
+
+    def keep_plan(self, draft: Draft, plan: Plan) -> None:
+        self._db.execute("update drafts set plan = ? where id = ?", [pack(plan), draft.id])
+
+    def plan(self, draft: Draft) -> Plan | None:
+        """Only until approval; then the journal has it."""
+        (data,) = self._db.execute("select plan from drafts where id = ?", [draft.id]).fetchone()
+        return unpack(data) if data else None
+
+    def keep_marker(self, draft: Draft, marker: str) -> None:
+        self._db.execute("insert into markers (marker, draft) values (?, ?)", [marker, draft.id])
+
+    def by_marker(self, marker: str) -> Draft | None:
+        return next(iter(self._select("id = (select draft from markers where marker = ?)", marker)), None)
+
+    def _select(self, where: str, *values: object) -> list[Draft]:
+        return [_decode(data) for (data,) in self._db.execute(f"select data from drafts where {where}", values)]

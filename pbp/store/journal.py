@@ -1,0 +1,104 @@
+"""Every approved post's events, each with the state that they leave."""
+
+import zlib
+from collections.abc import Iterator
+from datetime import datetime
+
+from msgspec import Struct
+from sqlite_utils import Database
+
+from pbp.render.report import Occasion
+from pbp.rules import codec
+from pbp.rules.state import Fighter, State
+from pbp.store.plans import Plan, Progress, pack, unpack
+from pbp.store.record import Clock, Keys, Pending
+
+
+class Rewind(Struct, frozen=True):
+    """The game just before an approval, for undo to go back to."""
+
+    keys: Keys | None
+    pending: Pending
+    clock: Clock
+    missed: dict[str, int]
+
+
+class Entry(Struct, omit_defaults=True, kw_only=True):
+    id: int = 0
+    scene: int  # the game's scenes are numbered from 1
+    slug: str
+    occasion: Occasion
+    round: int
+    draft: int
+    at: datetime
+    progress: Progress
+    has_secrets: bool = False
+    published: bool = False
+    undone: bool = False
+    url: str | None = None
+    edited_text: str | None = None
+
+
+class Journal:
+    def __init__(self, db: Database, game: str) -> None:
+        self._db = db
+        self._game = game
+
+    def add(self, entry: Entry, plan: Plan, rewind: Rewind) -> None:
+        state, before = zlib.compress(codec.encode_state(plan.report.after)), zlib.compress(codec.encode(rewind))
+        added = self._db.execute(
+            "insert into journal (game, scene, undone, data, state, plan, rewind) values (?, ?, 0, '', ?, ?, ?)",
+            [self._game, entry.scene, state, pack(plan), before],
+        )
+        entry.id = added.lastrowid or 0
+        self.save(entry)
+
+    def save(self, entry: Entry) -> None:
+        self._db.execute(
+            "update journal set undone = ?, data = ? where id = ?", [entry.undone, codec.encode(entry), entry.id]
+        )
+
+    def get(self, entry_id: int) -> Entry:
+        return next(self._select("and id = ?", entry_id))
+
+    def last(self) -> Entry | None:
+        """The newest entry that stands."""
+        return next(self._select("and undone = 0 order by id desc limit 1"), None)
+
+    def newest(self, most: int, before: int | None = None) -> list[Entry]:
+        """Newest first, the undone included."""
+        return list(self._select("and id < ? order by id desc limit ?", before or 2**62, most))
+
+    def entries(self, scene: int | None = None) -> list[Entry]:
+        """Oldest first, the undone included."""
+        if scene is None:
+            return list(self._select("order by id"))
+        return list(self._select("and scene = ? order by id", scene))
+
+    def state(self, entry: Entry) -> State:
+        return codec.decode_state(zlib.decompress(self._blob("state", entry)))
+
+    def plan(self, entry: Entry) -> Plan:
+        return unpack(self._blob("plan", entry))
+
+    def rewind(self, entry: Entry) -> Rewind:
+        rewind: Rewind = codec.decode(zlib.decompress(self._blob("rewind", entry)), Rewind)
+        return rewind
+
+    def carry(self, fighter: Fighter) -> None:
+        self._db.execute(
+            "insert or replace into carried (game, name, data) values (?, ?, ?)",
+            [self._game, fighter.name, codec.encode(fighter)],
+        )
+
+    def carried(self) -> dict[str, Fighter]:
+        """Each character as the last scene that had them left them."""
+        rows = self._db.execute("select name, data from carried where game = ?", [self._game])
+        return {name: codec.decode(data, Fighter) for name, data in rows}
+
+    def _select(self, rest: str, *values: object) -> Iterator[Entry]:
+        rows = self._db.execute(f"select data from journal where game = ? {rest}", [self._game, *values]).fetchall()
+        return (codec.decode(data, Entry) for (data,) in rows)
+
+    def _blob(self, column: str, entry: Entry) -> bytes:
+        return bytes(self._db.execute(f"select {column} from journal where id = ?", [entry.id]).fetchone()[0])

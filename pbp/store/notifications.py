@@ -1,0 +1,46 @@
+"""Word to the GM or a player, queued so that a failing notifier delays nothing."""
+
+from datetime import datetime
+
+from msgspec import Struct
+from sqlite_utils import Database
+
+
+class Notification(Struct, frozen=True):
+    id: int
+    game: str
+    player: str  # empty for the GM
+    text: str
+    attempts: int
+
+
+class Notifications:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, game: str, topic: str, player: str, text: str, due: datetime) -> None:
+        """Each topic is told once."""
+        self._db.execute(
+            "insert or ignore into notifications (game, topic, player, text, attempts, due) values (?, ?, ?, ?, 0, ?)",
+            [game, topic, player, text, due.timestamp()],
+        )
+
+    def due(self, now: datetime) -> list[Notification]:
+        rows = self._db.execute(
+            "select id, game, player, text, attempts from notifications where due <= ? order by id", [now.timestamp()]
+        )
+        return [Notification(*row) for row in rows]
+
+    def claim(self, notification: Notification, retry_at: datetime | None) -> bool:
+        """False if another process took it first."""
+        taken = self._db.execute(
+            "update notifications set attempts = attempts + 1, due = ? where id = ? and attempts = ? and due not null",
+            [retry_at and retry_at.timestamp(), notification.id, notification.attempts],
+        )
+        return taken.rowcount == 1
+
+    def done(self, notification: Notification) -> None:
+        self._db.execute("update notifications set due = null where id = ?", [notification.id])
+
+    def cancel(self, game: str, topic: str) -> None:
+        self._db.execute("update notifications set due = null where game = ? and topic = ?", [game, topic])

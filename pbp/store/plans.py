@@ -1,0 +1,66 @@
+"""What a draft proposes and, once approved, the journal keeps."""
+
+import zlib
+
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from pbp.dice.receipts import Receipt, Rolls
+from pbp.render.report import Occasion, Report
+from pbp.rules import codec
+from pbp.rules.events import Changed, SceneChanged, TurnBegan
+from pbp.rules.steps import Inputs
+from pbp.store.record import Phase
+
+
+class Progress(Struct, frozen=True, omit_defaults=True):
+    """How far into the thread the game has played."""
+
+    read_up_to: int = 0  # the number of the last post that is used up
+    unplayed: dict[str, int] = {}  # the same, for characters whose declaration is still to be played
+    rolled: tuple[int, ...] = ()  # later posts whose rolls are made
+    announced: dict[str, int] = {}  # the tick at which each intention was published
+
+    @property
+    def floor(self) -> int:
+        return min([self.read_up_to, *self.unplayed.values()])
+
+
+class Plan(Struct, frozen=True, omit_defaults=True):
+    report: Report
+    inputs: Inputs = Inputs()
+    played: tuple[str, ...] = ()
+    receipts: tuple[Receipt, ...] = ()  # with their keys
+    hidden: Rolls | None = None  # kept for the closing post
+    phase: Phase | None = None  # that it rolled with
+
+    @property
+    def takes_turns(self) -> bool:
+        """As against rolls and rulings between turns."""
+        return any(isinstance(event, TurnBegan) for event in self.report.events)
+
+    @property
+    def is_silent(self) -> bool:
+        """All of it is secret, so it is journalled and nothing is posted."""
+        told = (event for event in self.report.events if not isinstance(event, Changed | SceneChanged))
+        bare = self.report.occasion is Occasion.INTERLUDE and not self.receipts and not self.report.narration
+        return bare and all(event.secret for event in told)
+
+
+class _Packed(Struct):
+    plan: Plan
+    events: Raw
+    secrets: Raw
+
+
+def pack(plan: Plan) -> bytes:
+    report = plan.report
+    bare = replace(plan, report=replace(report, events=(), secrets=()))
+    events, secrets = (Raw(codec.encode_events(some)) for some in (report.events, report.secrets))
+    return zlib.compress(codec.encode(_Packed(bare, events, secrets)))
+
+
+def unpack(data: bytes) -> Plan:
+    packed: _Packed = codec.decode(zlib.decompress(data), _Packed)
+    events, secrets = (codec.decode_events(bytes(raw)) for raw in (packed.events, packed.secrets))
+    return replace(packed.plan, report=replace(packed.plan.report, events=events, secrets=secrets))

@@ -1,0 +1,68 @@
+"""The thread's posts as pbp saw them. None is ever removed: a deletion is one more version."""
+
+from datetime import datetime
+from enum import StrEnum
+
+import msgspec
+from msgspec import Struct
+from sqlite_utils import Database
+
+from pbp.forums.forum import Post
+from pbp.moves.reading import Reading
+
+
+class Hold(StrEnum):
+    OURS = "ours"
+    LATE = "late"  # fell between a result's approval and its publication
+    ACCEPTED = "accepted"  # the GM vouches for it
+    DROPPED = "dropped"
+
+
+class Version(Struct, frozen=True):
+    tick: int
+    html: str  # empty once deleted
+
+
+class StoredPost(Struct, omit_defaults=True):
+    number: int  # its place among the game's posts
+    post: Post
+    seen_at: datetime
+    versions: list[Version]
+    pasted: bool = False  # the GM gave it by hand, by itself
+    unnumbered: bool = False  # and without the forum's id
+    deleted: bool = False
+    hold: Hold | None = None
+    readings: dict[str, Reading] = {}  # by the digest of a version and the scene it was read in
+
+    @property
+    def tick(self) -> int:
+        return self.versions[-1].tick
+
+
+_decode = msgspec.json.Decoder(StoredPost).decode
+
+
+class Posts:
+    def __init__(self, db: Database, game: str) -> None:
+        self._db = db
+        self._game = game
+
+    def save(self, post: StoredPost) -> None:
+        self._db.execute(
+            "insert or replace into posts (game, number, id, unnumbered, data) values (?, ?, ?, ?, ?)",
+            [self._game, post.number, post.post.id, post.unnumbered, msgspec.json.encode(post)],
+        )
+
+    def with_id(self, post_id: str) -> list[StoredPost]:
+        """Newest first. A game that moved to another site can meet an id twice."""
+        return self._select("id = ? order by number desc", post_id)
+
+    def after(self, number: int) -> list[StoredPost]:
+        return self._select("number > ? order by number", number)
+
+    def unnumbered(self, most: int) -> list[StoredPost]:
+        return self._select("unnumbered = 1 order by number desc limit ?", most)
+
+    def _select(self, where: str, value: object) -> list[StoredPost]:
+        rows = self._db.execute(f"select data from posts where game = ? and {where}", [self._game, value])
+        return [_decode(data) for (data,) in rows]
