@@ -1,0 +1,78 @@
+"""Changing the GM's files as a person would: comments and layout stay, and a file is replaced whole or not at all."""
+
+import os
+import threading
+from collections.abc import Iterator, MutableMapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from pbp.config.loading import settings_from
+from pbp.config.settings import no_such_game
+from pbp.errors import InputError
+from pbp.inputs.text import read_text
+from pbp.inputs.toml import parse_toml, tidy
+from pbp.names import find_name, name_key
+
+NEW_CONFIGURATION = '# pbp\'s configuration. config.example.toml explains every key.\nstate_dir = "state"\n'
+
+_one_editor = threading.RLock()
+
+
+@contextmanager
+def editing_config(path: Path) -> Iterator[tomlkit.TOMLDocument]:
+    """Saved only if it still loads."""
+    with _one_editor:
+        document = read_document(path) if path.exists() else tomlkit.parse(NEW_CONFIGURATION)
+        yield document
+        text = tomlkit.dumps(document)
+        settings_from(parse_toml(text, str(path)), path)
+        write_whole(path, text)
+
+
+def read_document(path: Path) -> tomlkit.TOMLDocument:
+    text = read_text(path)
+    parse_toml(text, str(path))  # for its clearer errors
+    return tomlkit.parse(tidy(text))
+
+
+def write_whole(path: Path, text: str) -> None:
+    target = path.resolve()
+    unfinished = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # A configuration can hold a notifier's token, so a new file is private and an old one stays as it was.
+        unfinished.touch(mode=target.stat().st_mode & 0o777 if target.exists() else 0o600)
+        unfinished.write_text(text, encoding="utf-8")
+        unfinished.replace(target)
+    except OSError as error:
+        raise InputError("Cannot save {file}: {reason}.", file=str(path), reason=error.strerror) from None
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def key_as_typed(table: MutableMapping[str, Any], key: str) -> str:
+    return find_name(key, table) or key
+
+
+def game_table(document: tomlkit.TOMLDocument, name: str) -> MutableMapping[str, Any]:
+    games = document.get(find_name("game", document) or key_as_typed(document, "games"), [])
+    tables: list[MutableMapping[str, Any]] = games if isinstance(games, list) else [games]
+    named = {str(table[key_as_typed(table, "name")]): table for table in tables}
+    if found := find_name(name, named):
+        return named[found]
+    raise no_such_game(name, list(named))
+
+
+def remember_phrase(path: Path, game: str, phrase: str, meaning: str) -> None:
+    """`meaning` is a name, an action's word or a command line. With none, the phrase is forgotten."""
+    if not name_key(phrase):
+        raise InputError("Give the word or phrase to remember.")
+    with editing_config(path) as document:
+        table = game_table(document, game)
+        phrases = table.setdefault(key_as_typed(table, "phrases"), tomlkit.inline_table())
+        phrases.pop(key_as_typed(phrases, phrase.strip()), None)
+        if meaning.strip():
+            phrases[phrase.strip()] = meaning.strip()
