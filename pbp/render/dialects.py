@@ -36,6 +36,11 @@ class Plain:
     def italic(self, inner: str) -> str:
         return inner
 
+    def small(self, line: str) -> str:
+        """A line of small print. Sizes differ from board to board, and blogs strip them."""
+        emphasised = self.italic(line)
+        return emphasised if emphasised != line else self.text(NO_BREAK_SPACE * 2) + line
+
     def code(self, inner: str) -> str:
         return inner
 

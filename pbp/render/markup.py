@@ -12,7 +12,7 @@ from msgspec import Struct
 from pbp.render.defusing import without_receipts
 from pbp.render.dialects import Plain
 
-_TAG = re.compile(r"<(/?)(p|br|b|i|code|pre|spoiler|summary|table|tr|td|mention|raw)>")
+_TAG = re.compile(r"<(/?)(p|br|b|i|small|code|pre|spoiler|summary|table|tr|td|mention|raw)>")
 _SPACE = re.compile(r"[^\S\u00a0]+")
 _BREAK_BEFORE_PUNCTUATION = re.compile(r"\n[ \t\n]*+(?=[.,;:!)])")
 _ON_ITS_OWN_LINES = frozenset({"pre", "spoiler", "table"})
@@ -100,8 +100,8 @@ def _inline(node: _Node, dialect: Plain) -> str:
     for child in node.children:
         if isinstance(child, str):
             written.append(dialect.text(html.unescape(child)) if child != " " else child)
-        elif child.tag in ("b", "i"):
-            emphasise = dialect.bold if child.tag == "b" else dialect.italic
+        elif child.tag in ("b", "i", "small"):
+            emphasise = {"b": dialect.bold, "i": dialect.italic, "small": dialect.small}[child.tag]
             written.append("\n".join(map(emphasise, _trimmed(_inline(child, dialect)))))
         elif child.tag == "code":
             written.append(dialect.code(dialect.verbatim(_bare(child).strip())))

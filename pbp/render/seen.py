@@ -211,6 +211,7 @@ class Incident(_Action, frozen=True, tag="incident"):
     condition: Condition | None = None
     effect: Lasting | None = None
     move: Move | None = None
+    losses: tuple[Shift, ...] = ()  # what an ability cost
 
 
 Action: TypeAlias = (
@@ -234,7 +235,7 @@ class Round(_Seen, frozen=True):
 
 class Wound(_Seen, frozen=True):
     zone: str
-    grade: str  # lost, failed, mangled, lasting or injured
+    grade: str  # lost, failed, mangled, lasting, severe or injured
     penalty: int | None = None
 
 

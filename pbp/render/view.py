@@ -3,17 +3,18 @@
 `veil` holds the rules of secrecy, and nothing but this module applies them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
+from pbp.render.joining import joined
 from pbp.render.report import INTRO, OUTRO, Report, Turns, slot_after
-from pbp.render.seen import Action, Round, Seat, Shift, Strike, Tableau, Turn, View, Waiting
+from pbp.render.seen import Action, Round, Seat, Tableau, Turn, View, Waiting
 from pbp.render.veil.actions import action_for
 from pbp.render.veil.sight import Sight
 from pbp.render.veil.statuses import tableau
-from pbp.rules.event_keys import Cause
-from pbp.rules.events import Event, FreeRolled, Intended, RoundBegan, Ruled, TurnBegan
+from pbp.rules.events import Event, FreeRolled, Intended, Ruled, SceneChanged, TurnBegan
 from pbp.rules.play import next_step
 from pbp.rules.state import State
 from pbp.rules.steps import Over
@@ -33,7 +34,7 @@ def players_view(report: Report, *, gm: bool = False) -> View:
         rounds=rounds,
         scene=scene_view(report.after, gm=gm),
         over=isinstance(step, Over),
-        winner=step.winner if isinstance(step, Over) else None,
+        winner=step.winner if isinstance(step, Over) and not report.after.pvp else None,
         intro=intro.strip(),
         outro="\n\n".join(text.strip() for text in (*unplaced.values(), outro) if text.strip()),
         afterthoughts=report.afterthoughts,
@@ -87,9 +88,8 @@ class _Story:
 
     def follow(self, event: Event) -> None:
         self._sight.follow(event)
-        if isinstance(event, RoundBegan):
-            self._rounds.append((event.round, self._sight.known(event.order), []))
-            self._unseen_turn = None
+        if isinstance(event, SceneChanged):
+            self._change_scene(event.to)
         elif isinstance(event, TurnBegan):
             self._begin_turn(event)
         elif action := action_for(event, self._sight):
@@ -105,6 +105,13 @@ class _Story:
                 rounds.append(Round(number=number, order=order, turns=told))
         return tuple(rounds)
 
+    def _change_scene(self, to: Mapping[str, Any]) -> None:
+        if "round" in to:
+            self._rounds.append((to["round"], (), []))
+            self._unseen_turn = None
+        if "order" in to:
+            self._rounds[-1] = (self._rounds[-1][0], self._sight.known(to["order"]), self._turns)
+
     def _begin_turn(self, event: TurnBegan) -> None:
         sight, declared = self._sight, event.declaration
         self._unseen_turn = event.who if sight.unseen(event.who) else None
@@ -116,27 +123,18 @@ class _Story:
         self._turns.append(turn)
 
     def _make_room(self, event: Event) -> None:
-        if self._unseen_turn and not self._sight.unseen(self._unseen_turn) and not isinstance(event, Ruled):
-            self._turns.append(Turn(who=self._unseen_turn))
-            self._unseen_turn = None
-        elif isinstance(event, Ruled):
+        if isinstance(event, Ruled):
             self._turns.append(Turn(who=None))
+            self._unseen_turn = None
+        elif self._unseen_turn and not self._sight.unseen(self._unseen_turn):
+            self._turns.append(Turn(who=self._unseen_turn))
             self._unseen_turn = None
         elif not self._turns or (isinstance(event, FreeRolled | Intended) and self._turns[-1].who):
             self._turns.append(Turn(who=None))
 
     def _add(self, action: Action) -> None:
         turn = self._turns[-1]
-        self._turns[-1] = replace(turn, actions=_joined(turn.actions, action))
-
-
-def _joined(actions: tuple[Action, ...], action: Action) -> tuple[Action, ...]:
-    """What a blow took from its target is told with the blow."""
-    if isinstance(action, Shift) and action.cause is Cause.BLOW:
-        for place, blow in reversed(list(enumerate(actions))):
-            if isinstance(blow, Strike) and blow.target == action.who:
-                return (*actions[:place], replace(blow, losses=(*blow.losses, action)), *actions[place + 1 :])
-    return (*actions, action)
+        self._turns[-1] = replace(turn, actions=joined(turn.actions, action))
 
 
 def _narrated(turn: Turn, number: int, narration: dict[str, str]) -> Turn:

@@ -162,7 +162,7 @@ def _incident(event: events.Happened, sight: Sight) -> seen.Incident | seen.Deat
         target=sight.name(event.target),
         name=event.name,
         text=event.text,
-        number=event.number if counted else None,
+        number=abs(event.number) if counted and event.number is not None else None,
         left=event.left if counted else None,
         zone=event.zone,
         zones=event.zones,

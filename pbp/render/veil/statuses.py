@@ -13,6 +13,7 @@ from pbp.rules.system import System
 from pbp.rules.systems import find_system
 
 _GRADES = ("lost", "failed", "mangled", "lasting")  # the worst first
+_SEVERE_AT_HITS, _SEVERE_PENALTY = 2, -3
 _NUMBERED = re.compile(r"[0-9]{1,3}$")
 # Other scripts are of another width in a code block, or missing from the picture's font.
 _TOKEN_LETTER = re.compile("[A-Za-zА-ЯЁа-яё]")
@@ -87,7 +88,8 @@ def _health(gauge: Gauge) -> Health:
 
 
 def _wound(injury: Injury, veiled: bool) -> Wound:
-    grade = next((grade for grade in _GRADES if getattr(injury, grade)), "injured")
+    severe = injury.hits >= _SEVERE_AT_HITS or injury.penalty <= _SEVERE_PENALTY
+    grade = next((grade for grade in _GRADES if getattr(injury, grade)), "severe" if severe else "injured")
     return Wound(zone=injury.zone, grade=grade, penalty=None if veiled else injury.penalty or None)
 
 
@@ -99,12 +101,12 @@ def _tokens(fighters: Iterable[Fighter]) -> list[str]:
 
 
 def _candidates(fighter: Fighter) -> Iterator[str]:
-    """Ghoul 2 is G2 and Borin is Bo, if nobody has those yet."""
+    """Borin is Bo, and Ghoul 2 is g2, as G2 is a cell."""
     first, *others = _TOKEN_LETTER.findall(fighter.name) or _TOKEN_LETTER.findall(fighter.slug) or ["x"]
-    initial = first.upper()
+    initial, capital = first.lower(), first.upper()
     if number := _NUMBERED.search(fighter.name):
         yield initial + number[0]
         yield from (initial + letter.lower() + number[0] for letter in others)
-    yield from (initial + letter.lower() for letter in others)
-    yield initial
+    yield from (capital + letter.lower() for letter in others)
+    yield capital
     yield from (f"{initial}{number}" for number in count(1))
