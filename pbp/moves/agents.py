@@ -1,0 +1,130 @@
+"""Who acts in each clause of a post."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from pbp.moves.clauses import CONDITIONS, Clause, Link, is_verb
+from pbp.moves.context import Context
+from pbp.moves.mentions import Kind
+from pbp.moves.morphology import Form
+from pbp.moves.terms import PREPOSITIONS, Term
+from pbp.moves.terseness import VERBS
+from pbp.moves.vocabulary import Sense
+
+_THIRD_PERSON = (Form.PRESENT, Form.PAST, Form.HABIT, Form.FUTURE)
+_SUBORDINATE = (*CONDITIONS, Link.BECAUSE, Link.UNTIL, Link.PURPOSE)
+_MINE = (Sense.WEAPON, Sense.MISSILE, Sense.SHIELD, Sense.ATTACK, Sense.ZONE)
+
+
+class Whose(Enum):
+    MINE = auto()
+    PERHAPS = auto()  # "he" after someone else, or a subject that the scene does not know: "the mercenary"
+    THEIRS = auto()
+
+
+@dataclass(frozen=True)
+class Agent:
+    whose: Whose
+    who: str  # the author's character who is, or would be, acting
+    term: Term | None = None
+    after_friend: bool = False
+
+
+class Agents:
+    """Follows the subject from clause to clause."""
+
+    def __init__(self, context: Context, who: str) -> None:
+        self._context = context
+        self._main = Agent(Whose.MINE, who)
+        self._last_named: str | None = None
+
+    def start_segment(self, who: str, story: bool) -> None:
+        if not story:
+            self._main, self._last_named = Agent(Whose.MINE, who), None
+        elif len(self._context.actors) == 1 or self._main.term is None:
+            self._main = Agent(Whose.MINE, who, self._main.term)
+
+    def of(self, clause: Clause, brief: bool) -> Agent:
+        who = self._main.who
+        subject = _subject(clause, brief)
+        if any(term.has(Sense.ME) or (term.form is Form.FIRST_PERSON and is_verb(term)) for term in clause.terms):
+            agent = Agent(Whose.MINE, who)
+        elif subject:
+            agent = self._agent(subject, clause)
+        elif clause.link is Link.START or (brief and clause.link is Link.THEN):
+            agent = Agent(Whose.MINE, who) if brief else self._resumed(None)
+        else:
+            agent = self._main
+        if clause.link not in _SUBORDINATE:
+            self._main = agent
+        return agent
+
+    def _resumed(self, pronoun: Term | None) -> Agent:
+        who, last = self._main.who, self._last_named
+        if last is None or last in self._context.actors:
+            return Agent(Whose.MINE, who, pronoun)
+        return Agent(Whose.PERHAPS, who, pronoun, after_friend=last not in self._context.foes_of(who))
+
+    def _agent(self, subject: Term, clause: Clause) -> Agent:
+        who = self._main.who
+        if subject.names(Kind.PERSON):
+            name = subject.candidates[0] if subject.candidates else ""
+            if clause.link not in _SUBORDINATE:
+                self._last_named = name
+            mine = len(subject.candidates) == 1 and name in self._context.actors
+            return Agent(Whose.MINE, name, subject) if mine else Agent(Whose.THEIRS, who, subject)
+        if subject.has(Sense.HE, Sense.SHE):
+            return self._resumed(subject)
+        if subject.has(Sense.IT, Sense.YOU, Sense.FOE, Sense.ANYONE):
+            return Agent(Whose.THEIRS, who, subject)
+        if subject.mention or subject.has(*_MINE):
+            return self._resumed(None)
+        return Agent(Whose.PERHAPS, who, subject)
+
+
+def _subject(clause: Clause, brief: bool) -> Term | None:
+    if any(term.russian for term in clause.terms):
+        return _russian_subject(clause.terms, brief)
+    return _english_subject(clause, brief)
+
+
+def _russian_subject(terms: list[Term], brief: bool) -> Term | None:
+    verb = next((at for at, term in enumerate(terms) if term.form in _THIRD_PERSON and is_verb(term)), None)
+    if verb is None and brief:
+        return None
+    free = [term for term in terms[: verb if brief else None] if term.preposition is None]
+    for term in free:
+        named = term.mention is not None and term.names(Kind.PERSON) and not term.mention.declined
+        if named or term.has(Sense.HE, Sense.SHE, Sense.YOU) or (term.has(Sense.IT) and not term.has(Sense.FILLER)):
+            return term
+    before = [term for term in terms[: verb or 0] if term.preposition is None and not term.names(Kind.PERSON)]
+    nouns = (term for term in before if term.unknown or term.mention or term.has(Sense.FOE, Sense.FIXTURE, *_MINE))
+    return next((term for term in nouns if term.tokens[-1].grammar.subject and not is_verb(term)), None)
+
+
+def _english_subject(clause: Clause, brief: bool) -> Term | None:
+    terms = clause.terms
+    for index, term in enumerate(terms):
+        following = terms[index + 1] if index + 1 < len(terms) else None
+        if term.has(Sense.HE, Sense.SHE) or (index == 0 and following and term.has(Sense.IT, Sense.YOU)):
+            return term
+        if term.names(Kind.PERSON) and _opens_clause(term, following, clause, brief):
+            return term
+        if term.has(*VERBS, Sense.DO, Sense.TRY, Sense.IDLE, Sense.BE) and is_verb(term):
+            noun = terms[index - 1] if index else None
+            return noun if noun and noun.determined and noun.preposition is None else None
+        if term.unknown and term.form is not Form.PLAIN and not term.determined and term.preposition is None:
+            noun = terms[index - 1] if index else None
+            return noun if noun and noun.determined and noun.preposition is None and not brief else None
+    return None
+
+
+def _opens_clause(person: Term, following: Term | None, clause: Clause, brief: bool) -> bool:
+    if following is None:
+        return not brief and clause.link is Link.START and person.preposition is None
+    finite = following.has(Sense.BE, Sense.WILL, Sense.HAD, Sense.WOULD) or (
+        following.form in (Form.PRESENT, Form.PAST) and not following.has(Sense.ZONE, *PREPOSITIONS)
+    )
+    if person.preposition or brief:
+        return finite and not person.tokens[-1].possessive
+    return not following.has(*PREPOSITIONS)

@@ -1,0 +1,193 @@
+"""Terms to sentences and clauses, with the word that joins each clause to the last."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+
+from pbp.moves.mentions import Kind
+from pbp.moves.morphology import Form
+from pbp.moves.terms import PREPOSITIONS, Term
+from pbp.moves.terseness import ACTS, VERBS
+from pbp.moves.vocabulary import Sense
+
+
+class Link(IntEnum):
+    """Of several in a row, as in ", а если", the greatest holds."""
+
+    NONE = auto()  # two verbs with nothing between them
+    COMMA = auto()
+    COLON = auto()
+    START = auto()
+    AND = auto()
+    THEN = auto()
+    OR = auto()
+    BECAUSE = auto()
+    PURPOSE = auto()
+    UNTIL = auto()
+    ELSE = auto()
+    WHEN = auto()
+    IF = auto()
+
+
+CONDITIONS = (Link.IF, Link.WHEN, Link.ELSE)
+_STOPS = frozenset({".", "!", "?", "…", "..."})
+_MARKS = {
+    **dict.fromkeys(",()[]|", Link.COMMA),
+    **dict.fromkeys(":—–-", Link.COLON),
+    **dict.fromkeys("+&", Link.AND),
+    **dict.fromkeys((";", "→", "⇒", "->", "=>", ">"), Link.THEN),
+}
+_JOINING = {
+    Sense.IF: Link.IF,
+    Sense.WHEN: Link.WHEN,
+    Sense.ELSE: Link.ELSE,
+    Sense.UNTIL: Link.UNTIL,
+    Sense.PURPOSE: Link.PURPOSE,
+    Sense.BECAUSE: Link.BECAUSE,
+    Sense.OR: Link.OR,
+    Sense.THEN: Link.THEN,
+    Sense.AND: Link.AND,
+    Sense.BUT: Link.AND,
+}
+_THINGS = (Sense.ZONE, Sense.WEAPON, Sense.MISSILE, Sense.FIXTURE, Sense.SHIELD, Sense.UNIT, Sense.BACK, Sense.ROUND)
+_REFERENTS = (*_THINGS, Sense.CELL, Sense.HIM, Sense.HER, Sense.THEM, Sense.SELF, Sense.FOE)
+_TAKES_INFINITIVE = (Sense.TRY, Sense.WANT, Sense.READY, Sense.WOULD, Sense.NOT, Sense.FEASIBLE, Sense.HAD)
+
+
+@dataclass
+class Clause:
+    link: Link
+    opener: list[Term] = field(default_factory=list)
+    terms: list[Term] = field(default_factory=list)
+
+    def has(self, *senses: Sense) -> bool:
+        return any(term.has(*senses) for term in self.terms)
+
+
+@dataclass
+class Sentence:
+    terms: list[Term]
+    clauses: list[Clause]
+    question: bool
+
+
+def sentences_of(terms: Sequence[Term]) -> Iterator[Sentence]:
+    start = 0
+    for index, term in enumerate(terms, 1):
+        if term.text in _STOPS or index == len(terms):
+            whole = list(terms[start:index])
+            question = any(each.text == "?" for each in terms[index - 1 : index + 1])
+            if clauses := _clauses([each for each in whole if each.text not in _STOPS]):
+                yield Sentence(whole, clauses, question)
+            start = index
+
+
+def is_verb(term: Term) -> bool:
+    if term.mention and not term.senses:
+        return False
+    if term.russian:
+        return term.form is not Form.NO_VERB and (bool(term.senses) or term.tokens[0].grammar.verb)
+    return not term.determined and (term.preposition is None or term.form is Form.GERUND)
+
+
+def _clauses(terms: list[Term]) -> list[Clause]:
+    clauses = [Clause(Link.START)]
+    for index, term in enumerate(terms):
+        current = clauses[-1]
+        if link := _link(term, terms[index + 1 : index + 9], current):
+            if current.terms:
+                clauses.append(Clause(link, [term]))
+            else:
+                current.link = max(current.link, link)
+                current.opener.append(term)
+        elif term.is_word:
+            _govern(term, current.terms)
+            if _starts_anew(term, current):
+                clauses.append(Clause(Link.NONE))
+            clauses[-1].terms.append(term)
+    return [clause for clause in clauses if clause.terms or clause.link in (Link.ELSE, Link.UNTIL)]
+
+
+def _link(term: Term, ahead: Sequence[Term], current: Clause) -> Link | None:
+    if not term.is_word:
+        return _MARKS.get(term.text)
+    following = ahead[0] if ahead and ahead[0].is_word else None
+    if term.text == "to" and len(term.tokens) == 1:
+        chained = bool(current.terms) and current.terms[-1].has(*_TAKES_INFINITIVE)
+        verb = following and following.form is Form.PLAIN and following.has(*VERBS) and not following.has(*_THINGS)
+        return Link.PURPOSE if verb and not chained and current.link not in CONDITIONS else None
+    if term.mention or not _joins_here(term, ahead, current):
+        return None
+    if term.text == "before" and not (following and following.form is Form.GERUND):
+        return Link.BECAUSE
+    return next((link for sense, link in _JOINING.items() if term.has(sense)), None)
+
+
+def _joins_here(term: Term, ahead: Sequence[Term], current: Clause) -> bool:
+    """For the few words that join clauses only in some places."""
+    match term.text:
+        case "стоит":
+            return any(each.russian and each.form is Form.PLAIN for each in ahead)
+        case "once":
+            return bool(ahead) and (
+                bool(ahead[0].mention) or ahead[0].has(Sense.HE, Sense.SHE, Sense.IT, Sense.DETERMINER)
+            )
+        case "едва":
+            return not current.terms
+        case "next" | "as" | "то":
+            return not (current.terms and current.terms[-1].has(Sense.DETERMINER, Sense.IT))
+    return True
+
+
+def _govern(term: Term, earlier: list[Term]) -> None:
+    if not earlier:
+        return
+    last = earlier[-1]
+    term.determined = last.has(Sense.DETERMINER, Sense.OWN) or last.tokens[-1].possessive or last.has(Sense.TIMES)
+    # An adjective passes on what governs it: "a vicious cut", "по левой ноге".
+    passes = last.has(Sense.DETERMINER, Sense.OWN, Sense.HIM, Sense.HER, Sense.FILLER, Sense.ORDINAL, Sense.NUMBER)
+    passes |= last.tokens[-1].possessive or (last.unknown and (not last.russian or last.tokens[0].grammar.adjective))
+    if passes and last.determined and term.form not in (Form.PRESENT, Form.PAST):
+        term.determined = True
+    preposition = next((sense for sense in PREPOSITIONS if last.has(sense)), None)
+    if last.text == "to" and len(earlier) > 1 and earlier[-2].has(*_TAKES_INFINITIVE):
+        preposition = None
+    if last.has(*VERBS) and last.tokens[-1].text in ("to", "at", "for", "on", "into", "of"):
+        term.determined |= term.has(*_THINGS)
+    term.preposition = preposition or (last.preposition if passes else None)
+
+
+def _starts_anew(term: Term, current: Clause) -> bool:
+    """Phone posts leave out commas: "подхожу к гулю бью мечом", "if he drops attack the witch"."""
+    earlier = current.terms
+    if not earlier:
+        return False
+    if current.link in CONDITIONS:
+        return _ends_condition(term, earlier)
+    first = next((each for each in earlier if each.has(*ACTS) and _stands_as_head(each)), None)
+    if first is None or first.has(Sense.READY) or not term.has(*ACTS) or not _stands_as_head(term):
+        return False
+    if term.russian and term.form in (Form.FIRST_PERSON, Form.PRESENT, Form.PAST) and first.form is term.form:
+        return True
+    argued = any(each.mention or each.has(*_REFERENTS) for each in earlier[earlier.index(first) + 1 :][:12])
+    same = any(first.has(sense) and term.has(sense) for sense in ACTS)
+    return (
+        argued and not same and not term.has(*_THINGS, Sense.CHECK) and not (term.russian and term.form is Form.PLAIN)
+    )
+
+
+def _stands_as_head(term: Term) -> bool:
+    return is_verb(term) or (term.russian and term.preposition is None and term.tokens[0].grammar.subject)
+
+
+def _ends_condition(term: Term, earlier: list[Term]) -> bool:
+    last = earlier[-1]
+    if last.has(Sense.ME, Sense.NOT, Sense.WILL, *PREPOSITIONS):
+        return False
+    if term.has(Sense.ME) or (term.form is Form.FIRST_PERSON and term.has(*VERBS)):
+        return not any(each.has(Sense.ME) for each in earlier[:3])
+    if last.has(Sense.DOWN) and (term.has(Sense.AT, *ACTS) or term.mention):
+        subject_came = len(earlier) > 1 or (term.mention is not None and term.mention.declined) or not term.mention
+        return subject_came and not term.has(Sense.DOWN) and not last.has(Sense.ATTACK) and last.text != "kill"
+    told = len(earlier) > 1 and not last.names(Kind.PERSON) and not term.russian
+    return told and term.has(Sense.ATTACK) and term.form is Form.PLAIN and is_verb(term) and not last.has(Sense.BE)

@@ -1,0 +1,28 @@
+"""What a GM types as an order or a correction."""
+
+import re
+from functools import partial
+
+from pbp.moves.context import Context
+from pbp.moves.findings import Findings
+from pbp.moves.orders import read_orders
+from pbp.moves.reading import Reading
+from pbp.moves.segments import Segment, Style, after_speaker
+from pbp.moves.terms import Lexicon
+from pbp.moves.verdict import verdict_on
+
+
+def read_commands(text: str, context: Context) -> Reading:
+    """Commands on lines of their own or between semicolons. The slash may be left out."""
+    return verdict_on(text, partial(_read, text, context))
+
+
+def _read(text: str, context: Context) -> Findings:
+    if not context.actors:
+        return Findings(text)
+    lexicon = Lexicon(context)
+    segments: list[Segment] = []
+    for line in re.finditer(r"[^\r\n]+", text):
+        who = segments[-1].who if segments else context.actors[0]
+        segments.append(after_speaker(Segment(Style.COMMAND, line.start(), line[0], who), lexicon))
+    return read_orders(segments, [], lexicon, text)

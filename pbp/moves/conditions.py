@@ -1,0 +1,78 @@
+"""What an "if" makes of a move: a fallback, a readied action, a standing order, or nothing."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from pbp.moves.clauses import Clause, Link
+from pbp.moves.mentions import Kind
+from pbp.moves.morphology import Form
+from pbp.moves.terms import Term
+from pbp.moves.terseness import GOING
+from pbp.moves.vocabulary import Sense
+from pbp.rules.moves import Trigger
+
+
+class Upon(Enum):
+    DOWN = auto()
+    OTHERWISE = auto()
+    ALIVE = auto()
+    FEASIBLE = auto()  # "if I have the AP", which the rules see to anyway
+    ABSENT = auto()
+    OWN_DEED = auto()  # "if I miss"
+    TRIGGER = auto()
+
+
+@dataclass
+class Condition:
+    upon: Upon
+    clause: Clause
+    used: bool = False
+
+    @property
+    def terms(self) -> list[Term]:
+        return [*(term for term in self.clause.opener if term.is_word), *self.clause.terms]
+
+    @property
+    def trigger(self) -> Trigger | None:
+        """None where the words say more than the rules can watch for."""
+        terms = self.terms
+        named = [Trigger(term.senses[Sense.TRIGGER]) for term in terms if term.has(Sense.TRIGGER)]
+        elsewhere = any(
+            term.has(Sense.FIXTURE, Sense.CELL, Sense.NOT) or (term.unknown and term.preposition) for term in terms
+        )
+        if not named or elsewhere:
+            return None
+        return Trigger.APPROACHES if Trigger.APPROACHES in named else named[0]
+
+
+def condition_of(clause: Clause) -> Condition:
+    return Condition(_upon(clause), clause)
+
+
+def only_narrates(clause: Clause) -> bool:
+    """As in "Когда гуль обернулся, она ударила": a time in the story, not a thing to wait for."""
+    timely = clause.link is Link.WHEN or any(len(term.tokens) > 1 for term in clause.opener)
+    return timely and any(term.form in (Form.PAST, Form.HABIT) and not term.mention for term in clause.terms)
+
+
+def _upon(clause: Clause) -> Upon:
+    if clause.link is Link.ELSE:
+        return Upon.OTHERWISE
+    if clause.has(Sense.ABSENT):
+        return Upon.ABSENT
+    terms = clause.terms
+    busy = any(term.has(*GOING, Sense.FIXTURE) and not term.has(Sense.DOWN) for term in terms)
+    busy |= any(term.unknown and (term.preposition or term.determined) for term in terms)
+    busy |= any(term.has(Sense.WIELD) and term.text.startswith("c") for term in terms)  # "comes down"
+    if clause.has(Sense.DOWN, Sense.ALIVE) and not busy:
+        fallen = clause.has(Sense.DOWN) and not clause.has(Sense.ALIVE)
+        return Upon.DOWN if fallen != clause.has(Sense.NOT) else Upon.ALIVE
+    about_another = any(
+        term.names(Kind.PERSON) or term.has(Sense.HE, Sense.SHE, Sense.IT, Sense.ANYONE) for term in terms
+    )
+    if clause.has(Sense.FEASIBLE, Sense.POINTS) and not about_another:
+        if clause.has(Sense.NOT):
+            return Upon.OWN_DEED
+        return Upon.DOWN if clause.has(Sense.ATTACK) else Upon.FEASIBLE
+    mine = any(term.has(Sense.ME) or term.form is Form.FIRST_PERSON for term in terms)
+    return Upon.OWN_DEED if mine and not about_another else Upon.TRIGGER

@@ -1,0 +1,84 @@
+"""What has been made of one part of a post, before the parts are weighed against each other."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import asdict, replace
+
+from pbp.moves.reading import Away, Doubt, DoubtKind, FreeRoll
+from pbp.moves.terms import Term, span_of
+from pbp.rules.moves import Move, Standing
+
+UNDECIDED = "\0"  # stands in a move for a name that could not be told
+MOST_MOVES = 30
+_LONGEST_QUOTATION = 160
+
+
+class TooManyMovesError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Found:
+    who: str
+    move: Move
+    span: tuple[int, int]
+    firm: bool = True
+
+
+@dataclass
+class Findings:
+    text: str
+    moves: list[Found] = field(default_factory=list)
+    standing: dict[str, Standing] = field(default_factory=dict)
+    after: dict[str, str] = field(default_factory=dict)
+    rolls: list[FreeRoll] = field(default_factory=list)
+    away: Away | None = None
+    doubts: list[Doubt] = field(default_factory=list)
+    obstacles: list[Doubt] = field(default_factory=list)  # the doubts that leave no reading to go on with
+    candidates: tuple[str, ...] = ()  # for UNDECIDED
+    options: list[tuple[Move, ...]] = field(default_factory=list)
+
+    @property
+    def declares(self) -> bool:
+        return bool(self.moves or self.obstacles)
+
+    def words(self, source: Sequence[Term] | str) -> str:
+        words = source if isinstance(source, str) else self.text[slice(*span_of(source))]
+        return words if len(words) <= _LONGEST_QUOTATION else f"{words[:_LONGEST_QUOTATION]}…"
+
+    def add(self, found: Found) -> None:
+        if len(self.moves) >= MOST_MOVES:
+            raise TooManyMovesError
+        self.moves.append(found)
+
+    def doubt(self, kind: DoubtKind, source: Sequence[Term] | str, suggestions: Iterable[str] = ()) -> None:
+        self.doubts.append(Doubt(kind, self.words(source), tuple(suggestions)))
+
+    def block(self, kind: DoubtKind, source: Sequence[Term] | str, suggestions: Iterable[str] = ()) -> None:
+        self.obstacles.append(Doubt(kind, self.words(source), tuple(suggestions)))
+
+    def undecided(self, kind: DoubtKind, source: Sequence[Term] | str, candidates: Iterable[str]) -> str:
+        self.candidates = tuple(candidates)
+        self.block(kind, source, self.candidates)
+        return UNDECIDED
+
+    def order(self, who: str, standing: Standing) -> None:
+        given = {name: value for name, value in asdict(standing).items() if value is not None}
+        self.standing[who] = replace(self.standing.get(who, Standing()), **given)
+
+    def take_orders_from(self, other: "Findings") -> None:
+        for who, standing in other.standing.items():
+            self.order(who, standing)
+        self.after |= other.after
+        self.rolls += other.rolls
+        self.away = other.away or self.away
+
+    def take_all_from(self, other: "Findings") -> None:
+        self.take_orders_from(other)
+        for found in other.moves:
+            self.add(found)
+        self.doubts += other.doubts
+        self.obstacles += other.obstacles
+        self.candidates = other.candidates or self.candidates
+        self.options = other.options or self.options

@@ -1,0 +1,62 @@
+"""The item or ability on a sheet that a term stands for."""
+
+from pbp.moves.findings import Findings
+from pbp.moves.reading import DoubtKind
+from pbp.moves.slots import Slots, senses_in
+from pbp.moves.terms import Term
+from pbp.moves.vocabulary import Sense
+from pbp.names import closest, name_key
+
+
+def items_for(term: Term, slots: Slots) -> list[str]:
+    """By name; else by the end of a name (sword: Longsword); else by family (топор: Секира)."""
+    items = slots.member.items
+    if named := [item for item in items if item in term.candidates]:
+        return named
+    if ending := [item for item in items if name_key(item).endswith(tuple(term.tokens[0].grammar.lemmas))]:
+        return ending
+    kinds = [(sense, term.senses[sense]) for sense in (Sense.WEAPON, Sense.SHIELD) if term.has(sense)]
+    return [item for item in items if any(senses_in(item).get(sense) == value for sense, value in kinds)]
+
+
+def weapon_for(term: Term, slots: Slots, findings: Findings) -> str | None:
+    items = items_for(term, slots)
+    if len(items) != 1:
+        findings.doubt(DoubtKind.AMBIGUOUS if items else DoubtKind.NOT_ON_SHEET, [term], items or slots.member.items)
+        return None
+    if term.mention and term.mention.misspelt:
+        findings.doubt(DoubtKind.GUESSED, [term], items)
+    return items[0]
+
+
+def item_to_draw(slots: Slots, findings: Findings) -> str:
+    """The last one named that is not put away: "меняю меч на кинжал", "swap the bow for my dirk"."""
+    items = [term for term in slots.items if term.preposition not in (Sense.FROM, Sense.NEAR)] or slots.items
+    kept = [
+        term
+        for before, term in zip([None, *slots.terms], slots.terms, strict=False)
+        if term in items and not (before and before.has(Sense.NOT))
+    ]
+    owned = items_for((kept or items)[-1], slots) if items else []
+    if len(owned) == 1:
+        return owned[0]
+    kind = DoubtKind.AMBIGUOUS if owned else DoubtKind.NOT_ON_SHEET if len(slots.terms) > 1 else DoubtKind.INCOMPLETE
+    return findings.undecided(kind, slots.terms, owned or slots.member.items)
+
+
+def ability_for(slots: Slots, findings: Findings) -> str:
+    own = slots.member.abilities
+    if slots.abilities:
+        term = min(slots.abilities, key=lambda each: bool(each.mention and each.mention.partial))
+        names = [name for name in term.candidates if name in own]
+        if term.mention and term.mention.misspelt:
+            findings.doubt(DoubtKind.GUESSED, [term], names)
+    else:
+        names = slots.cures if slots.has(Sense.HEAL) else []
+    if len(names) == 1:
+        return names[0]
+    unknown = " ".join(term.text for term in slots.terms if term.unknown)
+    kind = (
+        DoubtKind.AMBIGUOUS if names else DoubtKind.NOT_ON_SHEET if unknown or slots.abilities else DoubtKind.INCOMPLETE
+    )
+    return findings.undecided(kind, slots.terms, names or closest(unknown, own) or own)

@@ -1,0 +1,57 @@
+"""Holds a move against what the system allows and the sheet has. The rules judge the rest when it is played."""
+
+from pbp.moves.context import Context
+from pbp.moves.findings import UNDECIDED, Findings
+from pbp.moves.reading import DoubtKind
+from pbp.names import closest
+from pbp.rules.moves import Action, Move, Standing
+
+_NEEDS_ONE_OF = {
+    Action.ATTACK: ("target",),
+    Action.MOVE: ("to", "toward", "away_from", "distance"),
+    Action.USE: ("ability",),
+    Action.CHECK: ("skill",),
+    Action.READY: ("then",),
+    Action.EQUIP: ("item",),
+    Action.COVER: ("zones",),
+    Action.SUPPORT: ("target",),
+}
+
+
+def is_complete(move: Move) -> bool:
+    needed = _NEEDS_ONE_OF.get(move.do, ())
+    if move.then and move.then.do is not Action.ATTACK and not is_complete(move.then):
+        return False
+    return not needed or any(getattr(move, field) not in (None, ()) for field in needed)
+
+
+def vet_move(move: Move, who: str, words: str, context: Context, findings: Findings) -> None:
+    repertoire, member = context.repertoire, context.member(who)
+    if move.do not in repertoire.actions:
+        findings.block(DoubtKind.NOT_IN_SYSTEM, words)
+        return
+    # A creature may have zones of its own, so only a system with none refuses a zone.
+    if (move.zone or move.zones) and not repertoire.zones:
+        findings.block(DoubtKind.NOT_IN_SYSTEM, words)
+    for given, known, kind in (
+        (move.mode, repertoire.defence_modes, DoubtKind.NOT_IN_SYSTEM),
+        (move.skill, (*repertoire.skills, *context.skills), DoubtKind.NOT_IN_SYSTEM),
+        (move.ability, member.abilities, DoubtKind.NOT_ON_SHEET),
+        (move.weapon or move.item, member.items, DoubtKind.NOT_ON_SHEET),
+    ):
+        if given and given != UNDECIDED and given not in known:
+            findings.block(kind, words, closest(given, known))
+    if move.do is Action.ATTACK and move.target == who:
+        findings.block(DoubtKind.FRIENDLY_TARGET, words)
+    if move.do is Action.READY and not move.when:
+        findings.doubt(DoubtKind.INCOMPLETE, words)
+    if move.then:
+        vet_move(move.then, who, words, context, findings)
+
+
+def vet_standing(standing: Standing, who: str, words: str, context: Context, findings: Findings) -> None:
+    moves = [*(standing.turn or ()), *(Move(Action.DEFEND, mode=order.mode) for order in standing.defence or ())]
+    for move in (*moves, *([Move(Action.COVER, zones=standing.cover)] if standing.cover else [])):
+        vet_move(move, who, words, context, findings)
+    if standing.tactic and standing.tactic not in context.repertoire.tactics:
+        findings.block(DoubtKind.NOT_IN_SYSTEM, words, closest(standing.tactic, context.repertoire.tactics))

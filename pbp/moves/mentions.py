@@ -1,0 +1,216 @@
+"""The scene's own names in a post: in any case, by alias, by a part of the name, or by number."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from itertools import combinations
+from typing import NamedTuple
+
+from pbp.moves.context import Context
+from pbp.moves.morphology import is_russian, name_forms
+from pbp.moves.tokens import Shape, Token, tokenize
+from pbp.moves.vocabulary import Sense, vocabulary
+from pbp.names import name_key
+
+_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
+_COUNTED = {Sense.UNIT, Sense.TIME, Sense.POINTS, Sense.ROUND}
+_LITTLE_WORDS = {Sense.DETERMINER, Sense.FOR, Sense.AT, Sense.WITH, Sense.AND, Sense.FROM, Sense.TO, Sense.NEAR}
+_LONGEST_NAME = 6
+_SHORTEST_MISSPELT = 5
+
+
+class Kind(Enum):
+    PERSON = auto()
+    ABILITY = auto()
+    ITEM = auto()
+    COVER = auto()
+    SKILL = auto()
+
+
+class Mention(NamedTuple):
+    kind: Kind
+    names: tuple[str, ...]  # all that it may mean: none for a number that nobody bears
+    length: int
+    family: tuple[str, ...] = ()  # all who share the name, whatever their number
+    partial: bool = False
+    declined: bool = False  # not as the sheet spells it, so in Russian not the subject
+    misspelt: bool = False
+
+
+class _Label(NamedTuple):
+    words: tuple[str, ...]
+    kind: Kind
+    name: str
+    number: str | None
+    partial: bool
+
+
+class Names:
+    def __init__(self, context: Context) -> None:
+        self._labels = [label for kind, name, spelt in _spellings(context) for label in _labels(kind, name, spelt)]
+        self._by_form: dict[str, list[_Label]] = defaultdict(list)
+        for label in self._labels:
+            for form in name_forms(label.words[0]):
+                self._by_form[form].append(label)
+        self.numbers = {label.name: label.number for label in self._labels if label.number}
+
+    def at(self, tokens: Sequence[Token], index: int, kind: Kind | None = None) -> Mention | None:
+        """The longest name that starts here."""
+        rest = tokens[index : index + _LONGEST_NAME + 4]
+        found = [self._plain(rest, kind), self._after_ordinal(rest) if kind in (None, Kind.PERSON) else None]
+        return max(filter(None, found), key=lambda mention: mention.length, default=None)
+
+    def misspelt_at(self, tokens: Sequence[Token], index: int) -> Mention | None:
+        """A name with one letter wrong. Its number must still be right."""
+        from rapidfuzz.distance import OSA
+
+        token = tokens[index]
+        if len(token.text) < _SHORTEST_MISSPELT or token.grammar.known:
+            return None
+        for form, labels in self._by_form.items():
+            if form[0] == token.text[0] and OSA.distance(form, token.text, score_cutoff=1) <= 1:
+                mended = [token._replace(text=form), *tokens[index + 1 : index + _LONGEST_NAME + 4]]
+                mention = self._plain(mended, labels[0].kind)
+                if mention and (mention.kind is Kind.PERSON or not mention.partial):
+                    return mention._replace(misspelt=True)
+        return None
+
+    def numbered(self, family: Sequence[str], number: str) -> tuple[str, ...]:
+        return tuple(name for name in family if self.numbers.get(name) == number)
+
+    def _plain(self, tokens: Sequence[Token], kind: Kind | None) -> Mention | None:
+        fitting = [
+            label
+            for key in _keys(tokens[0])
+            for label in self._by_form.get(key, ())
+            if kind in (None, label.kind) and _fits(label, tokens)
+        ]
+        if not fitting:
+            return None
+        best = max(fitting, key=_rank)
+        alike = [label for label in fitting if (len(label.words), label.kind) == (len(best.words), best.kind)]
+        length = len(best.words)
+        family = self._names_of(alike)
+        declined = tuple(token.text for token in tokens[:length]) not in {label.words for label in alike}
+        closest = [label for label in alike if label.partial == best.partial]
+        if any(label.number for label in alike):
+            number, extra = _number_after(tokens[length:], {label.number for label in alike})
+            if number:
+                names = self.numbered(self._names_of(closest), number) or self.numbered(family, number)
+                return Mention(best.kind, names, length + extra, family, declined=declined)
+        unnumbered = [label for label in closest if not label.number and not label.partial]
+        exact = [label for label in unnumbered if label.words == tuple(token.text for token in tokens[:length])]
+        return Mention(
+            best.kind, self._names_of(exact or unnumbered or closest), length, family, best.partial, declined
+        )
+
+    def _after_ordinal(self, tokens: Sequence[Token]) -> Mention | None:
+        number = ordinal_of(tokens[0])
+        for skipped in (0, 1, 2):
+            between, rest = tokens[1 : 1 + skipped], tokens[1 + skipped :]
+            if not (number and rest and all(map(_stands_inside_name, between))):
+                return None
+            mention = self._plain(rest, Kind.PERSON)
+            if mention and len(mention.names) > 1:
+                return mention._replace(
+                    names=self.numbered(mention.family, number), length=mention.length + 1 + skipped, partial=False
+                )
+        return None
+
+    def _names_of(self, labels: Sequence[_Label]) -> tuple[str, ...]:
+        names = {label.name for label in labels}
+        return tuple(dict.fromkeys(label.name for label in self._labels if label.name in names))
+
+
+def ordinal_of(token: Token) -> str | None:
+    return token.text if token.shape is Shape.ORDINAL else vocabulary().senses_of(token).get(Sense.ORDINAL)
+
+
+def _stands_inside_name(token: Token) -> bool:
+    """As in "the second of the ghouls" and "второго мерзкого гуля"."""
+    return token.text in ("of", "the", "из") or token.grammar.adjective
+
+
+def _rank(label: _Label) -> tuple[int, bool, int]:
+    return len(label.words), not label.partial or label.kind is Kind.PERSON, -label.kind.value
+
+
+def _keys(token: Token) -> frozenset[str]:
+    return token.grammar.lemmas if is_russian(token.text) else frozenset({token.text})
+
+
+def _fits(label: _Label, tokens: Sequence[Token]) -> bool:
+    return len(tokens) >= len(label.words) and all(
+        name_forms(word) & _keys(token) for word, token in zip(label.words, tokens, strict=False)
+    )
+
+
+def _number_after(tokens: Sequence[Token], borne: set[str | None]) -> tuple[str | None, int]:
+    signed = bool(tokens) and (tokens[0].text in "№#" or Sense.NUMBER_SIGN in vocabulary().senses_of(tokens[0]))
+    at = signed + (signed and len(tokens) > 1 and tokens[1].text == ".")
+    if at >= len(tokens):
+        return None, 0
+    token, following = tokens[at], tokens[at + 1 : at + 2]
+    if not signed and following and _COUNTED & vocabulary().senses_of(following[0]).keys():
+        return None, 0
+    if token.shape is Shape.NUMBER:
+        return (token.text if token.text.isdigit() else None), at + 1
+    if token.capital and (tag := _tag(token)) in borne and (token.text != "i" or not following):
+        return tag, at + 1
+    if token.text == "раз":
+        return None, 0
+    spelt = vocabulary().senses_of(token).get(Sense.NUMBER)
+    return spelt or (ordinal_of(token) if is_russian(token.text) or token.shape is Shape.ORDINAL else None), at + 1
+
+
+def _tag(token: Token) -> str | None:
+    """What tells copies of one creature apart: 2, II or B."""
+    if token.shape is Shape.NUMBER:
+        return token.text
+    return _ROMAN.get(token.text) or (token.text if len(token.text) == 1 else None)
+
+
+def _spellings(context: Context) -> Iterator[tuple[Kind, str, str]]:
+    named = [(Kind.COVER, name) for name in context.covers]
+    named += [(Kind.SKILL, name) for name in (*context.repertoire.skills, *context.skills) if not _is_listed(name)]
+    for member in context.cast:
+        named += [(Kind.PERSON, member.name), *((Kind.ABILITY, name) for name in member.abilities)]
+        named += [(Kind.ITEM, name) for name in member.items if member.name in context.actors]
+        yield from ((Kind.PERSON, member.name, alias) for alias in member.aliases)
+    for kind, name in dict.fromkeys(named):
+        yield kind, name, name
+        yield from ((kind, name, nick) for nick, meant in context.phrases.items() if name_key(meant) == name_key(name))
+
+
+def _is_listed(skill: str) -> bool:
+    return any(vocabulary().senses_of(token).get(Sense.SKILL) == skill for token in tokenize(skill))
+
+
+def _labels(kind: Kind, name: str, spelt: str) -> Iterator[_Label]:
+    tokens = [token for token in tokenize(spelt) if token.shape is not Shape.MARK]
+    number = None
+    if kind is Kind.PERSON and len(tokens) > 1 and spelt == name:
+        if number := _tag(tokens[-1]):
+            tokens = tokens[:-1]
+        elif number := ordinal_of(tokens[0]):
+            tokens = tokens[1:]
+    words = tuple(token.text for token in tokens[:_LONGEST_NAME])
+    if not words:
+        return
+    yield _Label(words, kind, name, number, partial=False)
+    if len(words) > 1 and kind is not Kind.SKILL:
+        yield _Label(("".join(words),), kind, name, number, partial=False)
+        yield _Label(words[::-1], kind, name, number, partial=False)
+    for start, end in combinations(range(len(words) + 1), 2):
+        if end - start < len(words) and spelt == name and _stands_alone(kind, tokens[start:end], end == len(words)):
+            yield _Label(words[start:end], kind, name, number, partial=True)
+
+
+def _stands_alone(kind: Kind, part: Sequence[Token], last: bool) -> bool:
+    if any(len(edge.text) < 3 or _LITTLE_WORDS & vocabulary().senses_of(edge).keys() for edge in (part[0], part[-1])):
+        return False
+    if kind in (Kind.PERSON, Kind.ABILITY):
+        return True
+    if is_russian(part[-1].text):
+        return kind is not Kind.SKILL and not part[-1].grammar.adjective
+    return kind is not Kind.SKILL and (last or Sense.WEAPON in vocabulary().senses_of(part[-1]))

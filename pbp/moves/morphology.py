@@ -1,0 +1,132 @@
+"""Dictionary forms and grammar of single words. The Russian dictionary loads with the first Russian word."""
+
+import re
+from enum import Enum, auto
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from pbp.moves.syntax import language_file
+
+_CYRILLIC = re.compile("[а-я]")
+_REMEMBERED_WORDS = 50_000
+_LONGEST_WORD = 30
+_LIKELY = 0.25
+_DECLENSIONS = {
+    "ый": "ого ому ым ом ые ых ыми",
+    "ий": "его ему им ем ого ому ия ию ием ии",
+    "ой": "ого ому ым им ом оя ою оем",
+    "ая": "ой ую ей аи ае аю аей",
+    "а": "ы и е у ой ою ей ам ами",
+    "я": "и е ю ей ям ями",
+    "ь": "я ю ем е и ей ью ям ями",
+    "й": "я ю ем е и ев",
+    "о": "а у ом е",
+    "": "а у ом ем е ы и ов ам ами",
+}
+_SHORTEST_STEM = 2
+
+
+class Form(Enum):
+    """What a word would be, were it the verb of its clause."""
+
+    NO_VERB = auto()
+    FIRST_PERSON = auto()
+    PRESENT = auto()
+    PAST = auto()
+    HABIT = auto()  # the imperfective past, which tells what used to happen
+    FUTURE = auto()
+    PLAIN = auto()  # an infinitive; in English also a noun, an order or the first person
+    GERUND = auto()
+    OF_OTHERS = auto()  # orders, the second person, plurals and participles
+
+
+class Grammar(NamedTuple):
+    lemmas: frozenset[str]
+    form: Form
+    verb: bool = False  # likelier a verb than anything else; told only of Russian words
+    subject: bool = False  # likely a noun in the nominative
+    noun: bool = False
+    adjective: bool = False
+    known: bool = False
+    gender: str | None = None
+
+
+def is_russian(word: str) -> bool:
+    return bool(_CYRILLIC.search(word))
+
+
+@lru_cache(maxsize=_REMEMBERED_WORDS)
+def grammar_of(word: str) -> Grammar:
+    if len(word) > _LONGEST_WORD or not word.isalpha():
+        return Grammar(frozenset({word}), Form.NO_VERB)
+    return _russian(word) if is_russian(word) else _english(word)
+
+
+@lru_cache(maxsize=_REMEMBERED_WORDS)
+def name_forms(word: str) -> frozenset[str]:
+    """Declined by rule as well as by dictionary, which guesses badly at invented names."""
+    if not is_russian(word):
+        return frozenset({word, f"{word}s", f"{word}es"})
+    ending = next(ending for ending in _DECLENSIONS if word.endswith(ending))
+    stem = word.removesuffix(ending)
+    declined = {stem + case for case in _DECLENSIONS[ending].split()} if len(stem) >= _SHORTEST_STEM else set()
+    nominal = {_lemma(parse) for parse in _analyzer().parse(word) if parse.tag.case == "nomn"}
+    return frozenset({word} | declined | nominal)
+
+
+@cache
+def _analyzer() -> Any:
+    from pymorphy3 import MorphAnalyzer
+
+    return MorphAnalyzer()
+
+
+def _lemma(parse: Any) -> str:
+    return str(parse.normal_form).replace("ё", "е")
+
+
+def _russian(word: str) -> Grammar:
+    parses = _analyzer().parse(word)
+    best = parses[0]
+    verbs = [parse for parse in parses if parse.tag.POS in ("VERB", "INFN", "GRND", "PRTF", "PRTS")]
+    return Grammar(
+        lemmas=frozenset({word, *map(_lemma, parses)}),
+        form=min((_russian_form(parse.tag) for parse in verbs), key=lambda form: form.value, default=Form.NO_VERB),
+        verb=best.tag.POS in ("VERB", "INFN", "GRND"),
+        subject=any(each.tag.POS == "NOUN" and each.tag.case == "nomn" and each.score >= _LIKELY for each in parses),
+        noun=best.tag.POS == "NOUN",
+        adjective=best.tag.POS in ("ADJF", "PRTF"),
+        known=best.is_known,
+        gender=best.tag.gender and str(best.tag.gender),
+    )
+
+
+def _russian_form(tag: Any) -> Form:
+    if tag.POS == "INFN":
+        return Form.PLAIN
+    if tag.POS == "GRND":
+        return Form.GERUND
+    if tag.POS != "VERB" or tag.mood == "impr" or tag.person == "2per" or tag.number == "plur":
+        return Form.OF_OTHERS
+    if tag.person == "1per":
+        return Form.FIRST_PERSON
+    if tag.tense == "past":
+        return Form.PAST if tag.aspect == "perf" else Form.HABIT
+    return Form.FUTURE if tag.tense == "futr" else Form.PRESENT
+
+
+def _english(word: str) -> Grammar:
+    if irregular := language_file("en")["irregular"].get(word):
+        form = Form.PRESENT if word.endswith("es") else Form.GERUND if word.endswith("ing") else Form.PAST
+        return Grammar(frozenset({word, irregular}), form)
+    for ending, form in (("ing", Form.GERUND), ("ed", Form.PAST), ("s", Form.PRESENT)):
+        stem = word.removesuffix(ending)
+        if stem != word and re.search("[aeiouy].|.[aeiouy]", stem) and not word.endswith("ss"):
+            return Grammar(frozenset({word, *_english_stems(stem, ending)}), form)
+    return Grammar(frozenset({word}), Form.PLAIN)
+
+
+def _english_stems(stem: str, ending: str) -> set[str]:
+    if ending == "s":
+        return {stem, re.sub("ie$", "y", stem), re.sub("(?<=[hsxz])e$", "", stem)}
+    return {stem, f"{stem}e", re.sub("i$", "y", stem), re.sub(r"(.)\1$", r"\1", stem)}

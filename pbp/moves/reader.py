@@ -1,0 +1,167 @@
+"""A post to its moves. A command beats a summary, and a summary beats the story, unless they disagree."""
+
+from functools import partial
+from itertools import combinations
+
+from pbp.moves.context import Context
+from pbp.moves.findings import UNDECIDED, Findings, Found
+from pbp.moves.markup import Line, lines_of, text_of
+from pbp.moves.morphology import Form
+from pbp.moves.orders import read_orders
+from pbp.moves.passage import read_passage
+from pbp.moves.reading import DoubtKind, Reading
+from pbp.moves.segments import Label, Segment, Style, segments_of
+from pbp.moves.terms import Lexicon
+from pbp.moves.verdict import refusal, verdict_on
+from pbp.moves.vocabulary import Sense
+from pbp.rules.moves import Action, Move
+
+MOST_MARKUP = 300_000
+_MOST_REPEATED_LABELS = 6
+_AIMED = (Action.ATTACK, Action.USE)
+
+
+def read_post(html: str, context: Context) -> Reading:
+    if len(html) > MOST_MARKUP:
+        return refusal(f"{len(html)} > {MOST_MARKUP}")
+    lines = lines_of(html)
+    text = text_of(lines)
+    return verdict_on(text, partial(_read, lines, text, context))
+
+
+def _read(lines: list[Line], text: str, context: Context) -> Findings:
+    if not lines or not context.actors:
+        return Findings(text)
+    lexicon = Lexicon(context)
+    return _Post(segments_of(lines, lexicon), lexicon, text).read()
+
+
+class _Post:
+    def __init__(self, segments: list[Segment], lexicon: Lexicon, text: str) -> None:
+        self._segments = segments
+        self._lexicon = lexicon
+        self._text = text
+
+    def read(self) -> Findings:
+        commands = read_orders(self._of(Style.COMMAND), self._segments, self._lexicon, self._text)
+        if not commands.declares:
+            words = self._own_words()
+            if not words.declares:
+                # Dice beside a move are the player's own record, not a request.
+                commands.take_orders_from(read_orders(self._of(Style.ROLL), [], self._lexicon, self._text))
+            words.take_all_from(commands)
+            return words
+        stances = self._lexicon.context.repertoire.stances
+        if commands.moves and all(found.move.do in stances for found in commands.moves):
+            # "/defend parry" under a summary adds to it, as it would in a post of its own.
+            words = self._own_words()
+            words.moves = [found for found in words.moves if found.move.do not in stances]
+            if words.declares:
+                words.take_all_from(commands)
+                return words
+        given = {(found.move.do, found.move.target) for found in commands.moves}
+        for found in self._passage(self._of(Style.DECLARED, Style.TERSE)).moves:
+            if (found.move.do, found.move.target) not in given:
+                commands.doubt(DoubtKind.UNEXPLAINED, self._words(found))
+        return commands
+
+    def _of(self, *styles: Style) -> list[Segment]:
+        return [segment for segment in self._segments if segment.style in styles]
+
+    def _passage(self, segments: list[Segment]) -> Findings:
+        return read_passage(segments, self._segments, self._lexicon, self._text)
+
+    def _words(self, found: Found) -> str:
+        return self._text[slice(*found.span)]
+
+    def _own_words(self) -> Findings:
+        summaries = self._of(Style.DECLARED, Style.ASIDE, Style.TERSE)
+        story = self._passage(self._of(Style.STORY))
+        if not summaries:
+            return story
+        if not self._of(Style.DECLARED, Style.ASIDE) and story.moves and self._is_told_in_first_person():
+            return self._passage(self._of(Style.STORY, Style.TERSE))
+        summary = self._summary(summaries)
+        if not summary.declares:
+            story.take_all_from(summary)
+            return story
+        summary.take_orders_from(story)
+        if not summary.obstacles:
+            self._compare(summary, story)
+        return summary
+
+    def _is_told_in_first_person(self) -> bool:
+        """Then a short line is more of the same story."""
+        return all(
+            any(
+                term.has(Sense.ME) or term.form is Form.FIRST_PERSON
+                for segment in self._of(style)
+                for term in segment.terms
+            )
+            for style in (Style.STORY, Style.TERSE)
+        )
+
+    def _summary(self, segments: list[Segment]) -> Findings:
+        corrected = [at for at, segment in enumerate(segments) if segment.label is Label.CORRECTION and at]
+        if corrected and (correction := self._passage(segments[corrected[-1] :])).moves:
+            opening = segments[corrected[-1]].terms[:2]
+            earlier = self._passage(segments[: corrected[-1]])
+            adds = any(term.has(Sense.AND, Sense.THEN, Sense.AGAIN, Sense.IF) for term in opening)
+            adds |= all(found.move.do in (Action.DEFEND, Action.COVER) for found in correction.moves)
+            chosen = self._passage(segments) if adds else correction
+            if earlier.declares:
+                chosen.doubt(DoubtKind.GUESSED, segments[corrected[-1]].text.strip())
+            return chosen
+        summary = self._passage(segments)
+        self._compare_labels(summary, segments)
+        return summary
+
+    def _compare_labels(self, summary: Findings, segments: list[Segment]) -> None:
+        """Two lines that each claim to be the whole move."""
+        labelled = [segment for segment in segments if segment.label is Label.DECLARED and segment.label_words]
+        for first, second in combinations(labelled[:_MOST_REPEATED_LABELS], 2):
+            if first.who != second.who or _are_parts(first, second):
+                continue
+            one, other = (tuple(found.move for found in self._passage([each]).moves) for each in (first, second))
+            if one and other:
+                kinds, other_kinds = {move.do for move in one}, {move.do for move in other}
+                rival = one != other and (kinds & other_kinds or Action.PASS in kinds | other_kinds)
+                (summary.block if rival else summary.doubt)(DoubtKind.CONTRADICTION, second.text.strip())
+                summary.options = [one, other]
+
+    def _compare(self, summary: Findings, story: Findings) -> None:
+        for found in story.moves:
+            declared = [each.move.then or each.move for each in summary.moves if each.who == found.who]
+            if not declared:
+                summary.doubt(DoubtKind.UNEXPLAINED, self._words(found))
+            elif _contradicts(found.move, declared):
+                settled = any(segment.label is Label.CORRECTION for segment in self._segments)
+                partial_summary = all(move.do in self._lexicon.context.repertoire.stances for move in declared)
+                blocks = found.firm and not settled and not (partial_summary and not self._of(Style.DECLARED))
+                (summary.block if blocks else summary.doubt)(DoubtKind.CONTRADICTION, self._words(found))
+                summary.options = [tuple(each.move for each in part.moves) for part in (summary, story)]
+            elif found.move.weapon and all(move.weapon not in (None, found.move.weapon) for move in declared):
+                summary.doubt(DoubtKind.CONTRADICTION, self._words(found))
+
+
+def _are_parts(first: Segment, second: Segment) -> bool:
+    """As "Action 1" and "Action 2", or "Simple action" and "Main action"."""
+    return first.label_words != second.label_words and any(" " in each.label_words for each in (first, second))
+
+
+def _contradicts(told: Move, declared: list[Move]) -> bool:
+    if told.do is Action.MOVE:
+        cells = {move.to for move in declared} - {None}
+        turned = any(
+            (told.toward or "") == move.away_from or (told.away_from or "") == move.toward for move in declared
+        )
+        turned &= not any((told.toward, told.away_from) == (move.toward, move.away_from) for move in declared)
+        return turned or bool(told.to and cells and told.to not in cells)
+    if told.do not in _AIMED or told.target == UNDECIDED:
+        return False
+    aimed = [move for move in declared if move.do in (*_AIMED, Action.CHECK)]
+    if told.ability and (abilities := {move.ability for move in aimed} - {None}) and told.ability not in abilities:
+        return True
+    return not any(
+        told.target in (None, move.target, move.second_target, *move.targets) or not move.target for move in aimed
+    )

@@ -1,0 +1,88 @@
+"""Whom a name, a part of a name, a pronoun or silence stands for."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from pbp.moves.context import Context
+from pbp.moves.findings import Findings
+from pbp.moves.mentions import Kind
+from pbp.moves.reading import DoubtKind
+from pbp.moves.segments import Segment
+from pbp.moves.terms import Term
+from pbp.moves.tokens import tokenize
+from pbp.moves.vocabulary import Sense
+
+# In characters: how far back a pronoun reaches with ease, and how close a second name must be to rival the first.
+_EASY_REACH = 300
+_RIVALRY = 120
+_MOST_REMEMBERED = 40
+_POINTING = ("того", "тому", "ту")
+
+
+class Referents:
+    def __init__(self, segments: Sequence[Segment], context: Context, findings: Findings) -> None:
+        self._context = context
+        self._findings = findings
+        self._mentions = [term for segment in segments for term in segment.terms if term.names(Kind.PERSON)]
+        self.in_focus: str | None = None  # the last one approached or struck
+
+    def named(self, term: Term, among: Sequence[str], anyone: bool = False) -> str:
+        if term.mention is None:
+            return self.meant(term, among)
+        if not term.candidates:
+            return self._findings.undecided(DoubtKind.UNKNOWN_NAME, [term], self.standing(term.mention.family))
+        if term.mention.misspelt:
+            self._findings.doubt(DoubtKind.GUESSED, [term], term.candidates)
+        names = self.standing([name for name in term.candidates if name in among] or term.candidates)
+        if len(names) == 1:
+            return names[0]
+        if self.in_focus in names and not anyone:
+            return self.in_focus
+        singled_out = {each.candidates[0] for each in self._before(term) if len(each.candidates) == 1} & set(names)
+        if not singled_out and term.mention.family == ():
+            kin = {name for each in self._mentions if each.mention for name in each.mention.family}
+            singled_out = kin & set(names)
+        if len(singled_out) == 1 and not anyone:
+            self._findings.doubt(DoubtKind.GUESSED, [term])
+            return singled_out.pop()
+        return self._findings.undecided(DoubtKind.AMBIGUOUS, [term], names)
+
+    def meant(self, term: Term, among: Sequence[str], words: Sequence[Term] = ()) -> str:
+        """For a pronoun, or for a verb with no object."""
+        standing = self.standing(among)
+        if term.has(Sense.ANYONE) and len(standing) > 1:
+            return self._findings.undecided(DoubtKind.AMBIGUOUS, words or [term], standing)
+        earlier = self.antecedents(term, among)
+        if not earlier:
+            if len(standing) == 1:
+                return standing[0]
+            return self._findings.undecided(DoubtKind.NO_TARGET, words or [term], standing)
+        nearest = earlier[-1]
+        if self.in_focus in nearest.candidates and term.text not in _POINTING:
+            return self.in_focus
+        rivals = [each for each in earlier if nearest.tokens[0].start - each.tokens[0].start < _RIVALRY]
+        rivals = [each for each in rivals if not set(each.candidates) & set(nearest.candidates)]
+        if rivals:
+            names = dict.fromkeys(name for each in (nearest, *rivals) for name in each.candidates)
+            return self._findings.undecided(DoubtKind.AMBIGUOUS, words or [term], names)
+        if term.tokens[0].start - nearest.tokens[0].start > _EASY_REACH or term.text in _POINTING:
+            self._findings.doubt(DoubtKind.GUESSED, words or [term])
+        return self.named(nearest, among)
+
+    def antecedents(self, term: Term, among: Sequence[str]) -> list[Term]:
+        earlier = [each for each in self._before(term) if set(each.candidates) & set(among)]
+        return [each for each in earlier if _agrees(term, each)] or earlier
+
+    def standing(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if not self._context.member(name).down] or list(names)
+
+    def _before(self, term: Term) -> list[Term]:
+        end = bisect_left(self._mentions, term.tokens[0].start, key=lambda each: each.tokens[0].start)
+        return self._mentions[max(end - _MOST_REMEMBERED, 0) : end]
+
+
+def _agrees(pronoun: Term, person: Term) -> bool:
+    if not pronoun.russian or not pronoun.has(Sense.HIM, Sense.HER):
+        return True
+    words = [token for token in tokenize(person.candidates[0]) if token.text.isalpha()]
+    return not words or words[0].text.endswith(("а", "я")) == pronoun.has(Sense.HER)

@@ -1,0 +1,243 @@
+"""A post's lines to segments: commands, summaries and story."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cache
+
+from pbp.messages import LANGUAGES
+from pbp.moves.markup import Line
+from pbp.moves.mentions import Kind
+from pbp.moves.speech import without_dialogue, without_quotations
+from pbp.moves.strict import spellings
+from pbp.moves.syntax import language_file
+from pbp.moves.terms import Lexicon, Term
+from pbp.moves.terseness import has_caption, is_terse
+from pbp.moves.tokens import DICE, Shape
+from pbp.moves.vocabulary import phrases_in, words_of
+
+_BULLET = re.compile(r"(?:\d\d?[.)](?!\d)|[a-dа-г]\)|[•·▪►➤→]|[*+](?=\s))\s*")
+_DASH = re.compile(r"[-–—]\s*")
+_RULE = re.compile(r"[-–—*_=~#. ]{3,}")
+_COMMENT = re.compile(r"(?:^|(?<=\s))(?://+|\(\(|\[\[)")
+_BRACKETED_END = re.compile(r"(?:^|(?<=[.!?…,])\s+)[(\[{*](?=[^()\[\]]*(?:\([^()]*\)[^()\[\]]*)*[)\]}*][.\s]*$)")
+_LABEL = re.compile(
+    r"(?:^|(?<=[.!?…,:(\[])|(?<=//))\s?([^\W\d](?:[\w ;/'’]|(?<=\b\w)\.){0,35}(?:\([^()]{0,30}\)\s?)?)(:|\s[-–—]\s|—|[,.\]](?=\s))"
+)
+_COMMAND = re.compile(r"(?<![^\s(\[:;])[/!](?=[^\W\d_])")
+_LONE_ROLL = re.compile(rf"(?:(?:бросаю|кидаю|бросок|ролл|roll|rolling):?\s+)?{DICE}\.?", re.IGNORECASE)
+_SPEAKER = re.compile(r"([^:.!?/]{2,40})(?::\s*|$)")
+
+
+class Style(Enum):
+    COMMAND = auto()
+    ROLL = auto()  # dice alone on a line
+    DECLARED = auto()  # labelled as the move
+    ASIDE = auto()  # set apart from the story: a summary, or only chatter
+    TERSE = auto()  # reads like a summary, with nothing to mark it as one
+    STORY = auto()
+
+
+class Label(Enum):
+    DECLARED = "declared"
+    ASIDE = "aside"
+    CORRECTION = "correction"
+    STANDING = "standing"
+
+
+@dataclass
+class Segment:
+    style: Style
+    start: int
+    text: str
+    who: str  # may be a character of someone else's
+    terms: list[Term] = field(default_factory=list)
+    label: Label | None = None
+    label_words: str = ""
+    listed: bool = False
+    italic: bool = False
+
+
+def segments_of(lines: list[Line], lexicon: Lexicon) -> list[Segment]:
+    splitter = _Splitter(lexicon)
+    return [segment for line in lines for segment in splitter.split(line)]
+
+
+def after_speaker(segment: Segment, lexicon: Lexicon) -> Segment:
+    """Takes off "Ильса:", which says whose move follows."""
+    prefix = _SPEAKER.match(segment.text)
+    terms = lexicon.terms(prefix[1]) if prefix else []
+    if not prefix or len(terms) != 1 or not (name := _speaker(terms[0], lexicon)):
+        return segment
+    return replace(_part(segment, prefix.end()), who=name)
+
+
+def _speaker(term: Term, lexicon: Lexicon) -> str | None:
+    context = lexicon.context
+    if not term.names(Kind.PERSON) or len(term.candidates) != 1:
+        return None
+    name = term.candidates[0]
+    return name if name in context.actors or name not in context.foes_of(context.actors[0]) else None
+
+
+@cache
+def _labels() -> dict[tuple[str, ...], Label]:
+    return {
+        words: Label(label)
+        for language in LANGUAGES
+        for label, listed in language_file(language)["labels"].items()
+        for words in phrases_in(listed)
+    }
+
+
+def _is_command_word(text: str) -> bool:
+    first = words_of(text[:30])[:1]
+    return any(words[:1] == first for table in ("actions", "others") for words, _ in spellings(table))
+
+
+def _command_starts(text: str) -> list[int]:
+    """Inside a sentence a command is being talked about, not given."""
+    starts: list[int] = []
+    for mark in _COMMAND.finditer(text):
+        before = text[max(mark.start() - 3, 0) : mark.start()].rstrip()
+        follows = bool(starts) or before.endswith(tuple('.!?…:(["»”'))
+        if not mark.start() or (follows and _is_command_word(text[mark.end() : mark.end() + 30])):
+            starts.append(mark.start())
+    return starts
+
+
+class _Splitter:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._who = lexicon.context.actors[0]
+        self._heading: Segment | None = None  # a label alone on its line, which the next lines fall under
+        self._under_heading: int | None = None  # the paragraph that it governs
+        self._below_rule = False
+
+    def split(self, line: Line) -> Iterator[Segment]:
+        if _RULE.fullmatch(line.text):
+            self._below_rule = True
+            return
+        bullet = _BULLET.match(line.text) or self._dash_as_bullet(line)
+        whole = Segment(Style.STORY, line.start, line.text, self._who, listed=line.listed or bool(bullet))
+        whole.italic = any(end - start >= len(line.text) - 1 for start, end in line.italic)
+        rest = self._after_speaker(_part(whole, bullet.end() if bullet else 0))
+        self._follow_heading(line, rest)
+        starts = _command_starts(rest.text)
+        words = _part(rest, 0, starts[0] if starts else None)
+        if _LONE_ROLL.fullmatch(words.text):
+            yield replace(words, style=Style.ROLL)
+        elif words.text.strip():
+            yield from (self._with_terms(segment) for segment in self._prose(words, line) if segment.text.strip())
+        for start, end in zip(starts, [*starts[1:], None], strict=False):
+            yield replace(_part(rest, start + 1, end), style=Style.COMMAND)
+
+    def _dash_as_bullet(self, line: Line) -> re.Match[str] | None:
+        dash = _DASH.match(line.text)
+        if not dash:
+            return None
+        rest = line.text[dash.end() :]
+        if self._heading or line.folded or _COMMAND.match(rest):
+            return dash
+        spoken = re.search(r"[!?…]|[,.]\s*[-–—]\s", rest) or (rest[:1].isupper() and rest.endswith("."))
+        return dash if not spoken and is_terse(self._lexicon.terms(rest)) else None
+
+    def _follow_heading(self, line: Line, segment: Segment) -> None:
+        if self._heading and self._under_heading not in (None, line.paragraph) and not segment.listed:
+            self._heading = None
+        self._under_heading = line.paragraph
+
+    def _after_speaker(self, segment: Segment) -> Segment:
+        segment = after_speaker(segment, self._lexicon)
+        if segment.who in self._lexicon.context.actors:
+            self._who = segment.who
+        return segment
+
+    def _prose(self, segment: Segment, line: Line) -> Iterator[Segment]:
+        segment = replace(segment, text=without_quotations(segment.text))
+        if (label := self._label_of(segment.text)) or line.title:
+            self._open_heading(_labelled(segment, label, segment.text) if label else None)
+            return
+        if not self._heading:
+            segment.text = without_dialogue(segment.text)
+        story, labelled = self._split_at_label(segment)
+        if labelled and not labelled.text.strip():
+            self._open_heading(labelled)
+        if self._heading and not labelled:
+            yield replace(story, style=self._heading.style, label=self._heading.label)
+        elif line.folded or story.listed or self._below_rule:
+            yield replace(story, style=Style.ASIDE)
+        else:
+            yield from _split_at_aside(story, line)
+        if labelled:
+            yield labelled
+
+    def _open_heading(self, heading: Segment | None) -> None:
+        self._heading, self._under_heading = heading, None
+
+    def _split_at_label(self, segment: Segment) -> tuple[Segment, Segment | None]:
+        for found in _LABEL.finditer(segment.text):
+            label = self._label_of(found[1])
+            loose = found[2] in ",." and (label is not Label.CORRECTION and found.start() > 0)
+            if label is None or loose or (found[2] == "," and label is Label.ASIDE):
+                continue
+            rest = _labelled(_part(segment, found.end()), label, found[1])
+            rest.who = self._named_in(found[1]) or rest.who
+            if (inner := _LABEL.match(rest.text)) and self._label_of(inner[1]) is Label.DECLARED:
+                rest = replace(_part(rest, inner.end()), style=Style.DECLARED)
+            return _part(segment, 0, found.start()), self._after_speaker(rest)
+        return segment, None
+
+    def _label_of(self, text: str) -> Label | None:
+        """Whatever counts or names a label is left out: "Заявка Ильсы на раунд 3 (5 ОД)"."""
+        if len(text) > 70:
+            return None
+        terms = self._lexicon.terms(re.sub(r"(?<=\w) ?\([^()]*\)", "", text))
+        tokens = [token for term in terms if not _speaker(term, self._lexicon) for token in term.tokens]
+        words = " ".join(token.text for token in tokens if token.shape is Shape.WORD)
+        words = re.sub(
+            r"(?<=.) (?:(?:на|for|this) )?(?:этот |the |this )?(?:раунд|ход|round|turn)$|^(?:раунд|round) ", "", words
+        )
+        return _labels().get(tuple(words.split()))
+
+    def _named_in(self, label: str) -> str | None:
+        return next(filter(None, (_speaker(term, self._lexicon) for term in self._lexicon.terms(label))), None)
+
+    def _with_terms(self, segment: Segment) -> Segment:
+        segment.terms = self._lexicon.terms(segment.text, segment.start)
+        if segment.style in (Style.STORY, Style.ASIDE) and has_caption(segment.terms):
+            segment.style = Style.DECLARED
+        elif segment.style is Style.STORY and is_terse(segment.terms):
+            segment.style = Style.TERSE
+        return segment
+
+
+def _part(segment: Segment, start: int, end: int | None = None) -> Segment:
+    return replace(segment, start=segment.start + start, text=segment.text[start:end])
+
+
+def _labelled(segment: Segment, label: Label, words: str) -> Segment:
+    style = Style.DECLARED if label in (Label.DECLARED, Label.STANDING) else Style.ASIDE
+    return replace(segment, style=style, label=label, label_words=" ".join(words.casefold().split()))
+
+
+def _split_at_aside(segment: Segment, line: Line) -> Iterator[Segment]:
+    """Sets apart a comment, closing brackets, or bold that makes up whole sentences."""
+    text, shift = segment.text, segment.start - line.start
+    spans = [(max(start - shift, 0), end - shift) for start, end in line.bold if end > shift]
+    spans = [(start, end) for start, end in spans if _is_whole_sentences(text, start, end)]
+    if marked := _COMMENT.search(text) or _BRACKETED_END.search(text):
+        spans.append((marked.start(), len(text)))
+    if not spans:
+        yield segment
+        return
+    start, end = spans[0][0], max(end for _, end in spans)
+    yield _part(segment, 0, start)
+    yield replace(_part(segment, start, end), style=Style.ASIDE)
+    yield _part(segment, end)
+
+
+def _is_whole_sentences(text: str, start: int, end: int) -> bool:
+    before, inside, after = text[:start].rstrip(), text[start:end].rstrip(), text[end:].lstrip()
+    return before[-1:] in ".!?…:," and (inside.endswith((".", "!")) or after[:1] in ".!(")

@@ -1,0 +1,184 @@
+"""Tokens to terms: the longest name or known phrase at each place, with numbers joined to what they count."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbp.moves.context import Context
+from pbp.moves.mentions import Kind, Mention, Names
+from pbp.moves.morphology import Form, is_russian
+from pbp.moves.tokens import Shape, Token, tokenize
+from pbp.moves.vocabulary import Entry, Sense, Senses, Vocabulary, vocabulary, words_of
+from pbp.names import find_name
+
+PREPOSITIONS = (Sense.FROM, Sense.TO, Sense.AT, Sense.WITH, Sense.NEAR, Sense.AFTER, Sense.FOR)
+_FIGURES = {Shape.NUMBER: Sense.NUMBER, Shape.ORDINAL: Sense.ORDINAL, Shape.TIMES: Sense.TIMES}
+_QUOTE_MARKS = frozenset('"«»“”„')
+_MEASURES = (Sense.UNIT, Sense.POINTS, Sense.ROUND)
+_COMMA_BEFORE_WHO = re.compile(r",(?= кто\b)")
+_ANIMATE_OBJECT = re.compile("(ого|его|ому|ему)$")
+
+
+@dataclass(eq=False)
+class Term:
+    tokens: Sequence[Token]
+    senses: Senses
+    mention: Mention | None = None
+    preposition: Sense | None = None  # the one that governs it
+    determined: bool = False  # after "the" or "his", so in English a noun
+
+    def has(self, *senses: Sense) -> bool:
+        return any(sense in self.senses for sense in senses)
+
+    def names(self, kind: Kind) -> bool:
+        return self.mention is not None and self.mention.kind is kind
+
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        return self.mention.names if self.mention else ()
+
+    @property
+    def text(self) -> str:
+        return self.tokens[0].text
+
+    @property
+    def russian(self) -> bool:
+        return is_russian(self.text)
+
+    @property
+    def form(self) -> Form:
+        forms = [token.grammar.form for token in (self.tokens if self.russian else self.tokens[:1])]
+        return next((form for form in forms if form is not Form.NO_VERB), Form.NO_VERB)
+
+    @property
+    def is_word(self) -> bool:
+        return self.tokens[0].shape not in (Shape.MARK, Shape.NOISE)
+
+    @property
+    def unknown(self) -> bool:
+        return self.is_word and not self.senses and not self.mention
+
+
+def span_of(terms: Sequence[Term]) -> tuple[int, int]:
+    return min(term.tokens[0].start for term in terms), max(term.tokens[-1].end for term in terms)
+
+
+class Lexicon:
+    """The vocabulary, the scene's names and what the GM has taught, together."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.names = Names(context)
+        self._taught = Vocabulary([entry for pair in context.phrases.items() for entry in self._lesson(*pair)])
+
+    def terms(self, text: str, offset: int = 0) -> list[Term]:
+        text = _COMMA_BEFORE_WHO.sub(" ", text)
+        tokens = [token for token in tokenize(text, offset) if token.text not in _QUOTE_MARKS]
+        terms: list[Term] = []
+        index = 0
+        while index < len(tokens):
+            terms.append(self._term(tokens, index))
+            index += len(terms[-1].tokens)
+        terms = _with_quantities(terms)
+        for index, term in enumerate(terms):
+            if not term.mention and (number := _number_for_a_name(terms, index)):
+                foes = self.context.foes_of(self.context.actors[0])
+                if numbered := self.names.numbered(foes, number):
+                    term.mention, term.senses = Mention(Kind.PERSON, numbered, 1, declined=_is_declined(term)), {}
+        return terms
+
+    def _lesson(self, phrase: str, meant: str) -> list[Entry]:
+        context, words, tokens = self.context, words_of(phrase), tokenize(meant)
+        named = [name for member in context.cast for name in (member.name, *member.items, *member.abilities)]
+        if not words or not tokens or find_name(meant, [*named, *context.covers, *context.skills]):
+            return []
+        if len(tokens) == 1 and (senses := vocabulary().senses_of(tokens[0])):
+            return [Entry(words, sense, value) for sense, value in senses.items()]
+        return [Entry(words, Sense.COMMAND, meant)]
+
+    def _term(self, tokens: Sequence[Token], index: int) -> Term:
+        token = tokens[index]
+        length, senses = max(self._taught.at(tokens, index), vocabulary().at(tokens, index), key=lambda found: found[0])
+        if token.shape in _FIGURES:
+            length, senses = 1, {_FIGURES[token.shape]: token.text}
+        elif token.cell:
+            length, senses = 1, {Sense.CELL: token.cell}
+        mention = self.names.at(tokens, index)
+        if not mention and not senses and token.shape is Shape.WORD:
+            mention = self.names.misspelt_at(tokens, index)
+        if not mention or mention.length < length or Sense.COMMAND in senses:
+            return Term(tokens[index : index + max(length, 1)], senses)
+        if mention.kind is Kind.PERSON and senses and _is_ordinary_word(mention, tokens, index):
+            return Term(tokens[index : index + length], senses)
+        shared = mention.length == length and mention.kind is not Kind.PERSON
+        keeps_senses = shared and (mention.partial or mention.kind is not Kind.ABILITY)
+        return Term(tokens[index : index + mention.length], senses if keeps_senses else {}, mention)
+
+
+def _is_ordinary_word(mention: Mention, tokens: Sequence[Token], index: int) -> bool:
+    """As "guard" in "I guard Wren", in a scene with a Guard."""
+    token, before = tokens[index], tokens[index - 1].text if index else ""
+    if mention.length > 1:
+        return False
+    if is_russian(token.text):
+        return token.grammar.verb
+    return before in ("i", "will") or (mention.partial and not token.capital and before != "the")
+
+
+def _is_declined(term: Term) -> bool:
+    return term.russian and not term.text.endswith(("й", "ая", "ья"))
+
+
+def _with_quantities(terms: list[Term]) -> list[Term]:
+    joined: list[Term] = []
+    for term in terms:
+        if joined and (senses := _quantity(joined[-1], term)) is not None:
+            joined[-1] = Term([*joined[-1].tokens, *term.tokens], senses)
+            continue
+        if joined and _counts_blows(joined[-1], term):
+            joined[-1].senses = {Sense.TIMES: joined[-1].senses[Sense.NUMBER]}
+        joined.append(term)
+    return joined
+
+
+def _quantity(first: Term, second: Term) -> Senses | None:
+    if number := first.senses.get(Sense.NUMBER):
+        if second.has(Sense.TIME):
+            return {Sense.TIMES: number}
+        if measure := next((measure for measure in _MEASURES if second.senses.get(measure) == ""), None):
+            return {measure: number}
+        return {Sense.STAT: number} if second.has(Sense.STAT) else None
+    if number := second.senses.get(Sense.NUMBER):
+        if first.senses.get(Sense.UNIT) == "" and first.russian:
+            return {Sense.UNIT: number}
+        if first.has(Sense.NUMBER_SIGN) or first.text in "№#":
+            return {Sense.ORDINAL: number, Sense.NUMBER_SIGN: ""}
+        return next(({sense: number} for sense in (Sense.STAT, Sense.DIFFICULTY) if first.has(sense)), None)
+    return None
+
+
+def _counts_blows(first: Term, second: Term) -> bool:
+    """As in "two attacks" and "два удара"."""
+    noun = second.form is (Form.NO_VERB if second.russian else Form.PRESENT) or first.text == "double"
+    return first.has(Sense.NUMBER) and second.has(Sense.ATTACK) and noun and not second.mention
+
+
+def _number_for_a_name(terms: Sequence[Term], index: int) -> str | None:
+    """A number that stands for a creature: "второго", "the second one", "#2", the 2 of "drowners 1 and 2"."""
+    term, before = terms[index], terms[max(index - 2, 0) : index]
+    following = terms[index + 1] if index + 1 < len(terms) else None
+    if term.has(Sense.NUMBER):
+        listed = len(before) > 1 and before[0].names(Kind.PERSON) and before[1].has(Sense.AND, Sense.OR, Sense.THEN)
+        aimed = bool(before) and before[-1].text in ("по", "at", "on", "vs") and term.tokens[0].shape is Shape.NUMBER
+        return term.senses[Sense.NUMBER] if listed or aimed else None
+    if not term.has(Sense.ORDINAL) or term.has(Sense.NUMBER_SIGN):
+        return term.senses.get(Sense.ORDINAL)
+    ends = following is None or not following.is_word or following.has(*PREPOSITIONS, Sense.AND, Sense.OR, Sense.FOE)
+    if term.russian:
+        stands = bool(_ANIMATE_OBJECT.search(term.text)) and not (following and following.has(Sense.TIME, Sense.ATTACK))
+        stands |= term.text.endswith("й") and following is not None and following.tokens[0].grammar.verb
+        stands |= ends and term.text.endswith(("ую", "ью"))
+    else:
+        ends |= term.tokens[0].possessive or (following is not None and following.has(Sense.BE, Sense.DOWN, Sense.THEN))
+        stands = ends and (term.tokens[0].shape is Shape.ORDINAL or (bool(before) and before[-1].text == "the"))
+    return term.senses[Sense.ORDINAL] if stands else None

@@ -1,0 +1,63 @@
+"""Tells the clipped style of a summary from the sentences of a story."""
+
+from collections.abc import Sequence
+
+from pbp.moves.mentions import Kind
+from pbp.moves.morphology import Form
+from pbp.moves.terms import PREPOSITIONS, Term
+from pbp.moves.vocabulary import Sense
+
+GOING = (Sense.MOVE, Sense.APPROACH, Sense.RETREAT)
+# Words that make a move by themselves.
+ACTS = (
+    *GOING,
+    *(Sense.ATTACK, Sense.DEFEND, Sense.MODE, Sense.GUARD, Sense.COVER, Sense.CAST, Sense.HEAL, Sense.CHECK),
+    *(Sense.READY, Sense.EQUIP, Sense.CONCENTRATE, Sense.SUPPORT, Sense.INTERACT, Sense.PASS, Sense.DEED),
+    Sense.COMMAND,
+)
+VERBS = (*ACTS, Sense.WIELD, Sense.AIM, Sense.USE, Sense.RAISE, Sense.STOW, Sense.STAY)
+_LEAD_INS = (Sense.FILLER, Sense.ME, Sense.AND, Sense.THEN, Sense.WILL, Sense.BE, Sense.TRY, Sense.WANT, Sense.DO)
+_DETAILS = (Sense.CELL, Sense.UNIT, Sense.TIMES, Sense.DUAL, Sense.SWEEP, Sense.SKILL, Sense.WEAPON, Sense.SHIELD)
+_NARRATING = (Form.PRESENT, Form.PAST, Form.HABIT, Form.OF_OTHERS)
+_WORDS_PER_UNKNOWN = 4
+
+
+def is_terse(terms: Sequence[Term]) -> bool:
+    words = [term for term in terms if term.is_word]
+    if not words or terms[-1].text == "?" or sum(term.unknown for term in words) * _WORDS_PER_UNKNOWN > len(words):
+        return False
+    acts = any(term.has(*ACTS, *_DETAILS) or term.names(Kind.ABILITY) or term.names(Kind.ITEM) for term in words)
+    return acts and opens_tersely(words) and not any(map(_narrates, _before_conditions(words)))
+
+
+def opens_tersely(terms: Sequence[Term]) -> bool:
+    """Starts with what is done, not with who does it."""
+    words = [term for term in terms if term.is_word and (not term.has(*_LEAD_INS) or term.has(*ACTS))]
+    if words[:1] and words[0].text in ("a", "an"):
+        words = words[1:]
+    if not words:
+        return False
+    first = words[0]
+    if first.mention and not first.names(Kind.PERSON):
+        return not (words[1:] and _narrates(words[1]))
+    if first.has(*VERBS):
+        return not _narrates(first)
+    return first.has(*_DETAILS, *PREPOSITIONS, Sense.IF, Sense.NUMBER, Sense.POINTS, Sense.AGAIN, Sense.DITTO)
+
+
+def has_caption(terms: Sequence[Term]) -> bool:
+    """As in "Move: D3" and "Атака 2: страж"."""
+    words = [term for term in terms[:4] if not term.has(Sense.NUMBER, Sense.FILLER) or term.has(*ACTS)]
+    return len(words) > 1 and words[0].has(*ACTS) and words[1].text == ":" and not _narrates(words[0])
+
+
+def _before_conditions(words: list[Term]) -> list[Term]:
+    return words[: next((at for at, term in enumerate(words) if term.has(Sense.IF, Sense.WHEN, Sense.UNTIL)), None)]
+
+
+def _narrates(term: Term) -> bool:
+    if term.has(Sense.HE, Sense.SHE, Sense.YOU):
+        return True
+    if term.russian:
+        return term.form in _NARRATING and any(token.grammar.verb for token in term.tokens) and not term.mention
+    return term.form is Form.PAST and term.has(*VERBS) and term.text not in ("shot", "readied", "held", "aimed")

@@ -1,0 +1,70 @@
+"""Findings to the reading that the GM is shown."""
+
+from collections.abc import Callable
+
+from msgspec.structs import asdict, replace
+
+from pbp.moves.findings import MOST_MOVES, UNDECIDED, Findings, TooManyMovesError
+from pbp.moves.legality import is_complete
+from pbp.moves.reading import Doubt, DoubtKind, Reading, ReadMove, Status, Turn
+from pbp.rules.moves import Move
+
+MOST_CHARACTERS = 20_000
+_MOST_DOUBTS = 8
+_MOST_OPTIONS = 6
+
+
+def verdict_on(text: str, read: Callable[[], Findings]) -> Reading:
+    if len(text) > MOST_CHARACTERS:
+        return refusal(f"{len(text)} > {MOST_CHARACTERS}")
+    try:
+        findings = read()
+    except TooManyMovesError:
+        return refusal(f"> {MOST_MOVES} ×", text)
+    doubts = tuple(dict.fromkeys(findings.obstacles or findings.doubts))[:_MOST_DOUBTS]
+    reading = Reading(Status.UNCLEAR, not doubts, text, rolls=tuple(findings.rolls), away=findings.away, doubts=doubts)
+    if findings.obstacles:
+        return replace(reading, options=_options(findings))
+    return replace(reading, status=Status.MOVES if findings.moves else Status.NONE, turns=_turns(findings))
+
+
+def refusal(limit: str, text: str = "") -> Reading:
+    return Reading(Status.UNCLEAR, sure=False, text=text, doubts=(Doubt(DoubtKind.TOO_LONG, limit),))
+
+
+def _turns(findings: Findings) -> tuple[Turn, ...]:
+    actors = dict.fromkeys([*(found.who for found in findings.moves), *findings.standing, *findings.after])
+    return tuple(
+        Turn(
+            who,
+            tuple(
+                ReadMove(found.move, findings.text[slice(*found.span)], found.span)
+                for found in findings.moves
+                if found.who == who
+            ),
+            findings.standing.get(who),
+            findings.after.get(who),
+        )
+        for who in actors
+    )
+
+
+def _options(findings: Findings) -> tuple[tuple[Move, ...], ...]:
+    """Offered only when one answer settles the post."""
+    if len({(obstacle.kind, obstacle.suggestions) for obstacle in findings.obstacles}) > 1:
+        return ()
+    options = findings.options or [
+        tuple(_filled(found.move, name) for found in findings.moves) for name in findings.candidates
+    ]
+    whole = [
+        option
+        for option in options
+        if option and all(is_complete(move) and _filled(move, "") == move for move in option)
+    ]
+    return tuple(dict.fromkeys(whole))[:_MOST_OPTIONS]
+
+
+def _filled(move: Move, name: str) -> Move:
+    filled = {field: name for field, value in asdict(move).items() if value == UNDECIDED}
+    targets = tuple(name if target == UNDECIDED else target for target in move.targets)
+    return replace(move, **filled, targets=targets, then=move.then and _filled(move.then, name))

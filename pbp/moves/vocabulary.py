@@ -1,0 +1,191 @@
+"""The words of languages/*.toml, and what each may mean."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum, auto
+from functools import cache
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+from pbp.messages import LANGUAGES
+from pbp.moves.syntax import command_words, language_file
+from pbp.moves.tokens import Shape, Token, tokenize
+
+
+class Sense(StrEnum):
+    """Each is a key of a language file, or a whole table there whose keys are its values."""
+
+    # verbs
+    ATTACK = auto()
+    WIELD = auto()
+    AIM = auto()
+    MOVE = auto()
+    APPROACH = auto()
+    RETREAT = auto()
+    DEFEND = auto()
+    GUARD = auto()
+    COVER = auto()
+    RAISE = auto()
+    CAST = auto()
+    USE = auto()
+    HEAL = auto()
+    CHECK = auto()
+    READY = auto()
+    EQUIP = auto()
+    STOW = auto()
+    CONCENTRATE = auto()
+    SUPPORT = auto()
+    INTERACT = auto()
+    PASS = auto()
+    STAY = auto()
+    DO = auto()
+    TRY = auto()
+    WANT = auto()
+    THINK = auto()
+    IDLE = auto()
+    # nouns
+    FIXTURE = auto()
+    SHIELD = auto()
+    MISSILE = auto()
+    FOE = auto()
+    ANYONE = auto()
+    UNIT = auto()
+    POINTS = auto()
+    ROUND = auto()
+    TIME = auto()
+    STAT = auto()
+    DIFFICULTY = auto()
+    TARGET = auto()
+    # manner
+    DUAL = auto()
+    SWEEP = auto()
+    GAP = auto()
+    HOOK = auto()
+    AGAIN = auto()
+    UNTIL = auto()
+    DOWN = auto()
+    ALIVE = auto()
+    FEASIBLE = auto()
+    ABSENT = auto()
+    DITTO = auto()
+    HEDGE = auto()
+    BACK = auto()
+    # grammar
+    ME = auto()
+    SELF = auto()
+    HE = auto()
+    SHE = auto()
+    IT = auto()
+    YOU = auto()
+    HIM = auto()
+    HER = auto()
+    THEM = auto()
+    INSTRUMENT = auto()
+    OWN = auto()
+    DETERMINER = auto()
+    NOT = auto()
+    WOULD = auto()
+    WILL = auto()
+    BE = auto()
+    HAD = auto()
+    PAST = auto()
+    QUESTION = auto()
+    IF = auto()
+    WHEN = auto()
+    ELSE = auto()
+    AND = auto()
+    THEN = auto()
+    OR = auto()
+    BUT = auto()
+    PURPOSE = auto()
+    BECAUSE = auto()
+    AFTER = auto()
+    TO = auto()
+    AT = auto()
+    FROM = auto()
+    WITH = auto()
+    NEAR = auto()
+    FOR = auto()
+    NUMBER_SIGN = auto()
+    FILLER = auto()
+    # with a value
+    ZONE = auto()
+    MODE = auto()
+    DEED = auto()
+    TRIGGER = auto()
+    TACTIC = auto()
+    WEAPON = auto()
+    NUMBER = auto()
+    ORDINAL = auto()
+    TIMES = auto()
+    SKILL = auto()
+    # found in a post rather than listed
+    CELL = auto()
+    COMMAND = auto()
+
+
+Senses: TypeAlias = dict[Sense, str]
+_PLAIN_TABLES = ("verbs", "nouns", "manner", "grammar")
+_ANY_ENDING = "*"
+_SHORTEST_BEGINNING = 3
+
+
+class Entry(NamedTuple):
+    words: tuple[str, ...]
+    sense: Sense
+    value: str = ""
+    inflects: bool = True
+
+
+class Vocabulary:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._by_first_word: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            self._by_first_word[entry.words[0]].append(entry)
+
+    def at(self, tokens: Sequence[Token], index: int) -> tuple[int, Senses]:
+        """The length of the longest phrase that starts here, and all that it may mean."""
+        first = tokens[index]
+        found = [entry for key in sorted(first.grammar.lemmas) for entry in self._by_first_word.get(key, ())]
+        found = [entry for entry in found if _fits(entry, tokens[index : index + len(entry.words)])]
+        if not found and first.shape is Shape.WORD and not first.grammar.known:
+            beginnings = (first.text[:end] + _ANY_ENDING for end in range(_SHORTEST_BEGINNING, 10))
+            found = [entry for key in beginnings for entry in self._by_first_word.get(key, ())]
+        length = max((len(entry.words) for entry in found), default=0)
+        return length, {entry.sense: entry.value for entry in found if len(entry.words) == length}
+
+    def senses_of(self, token: Token) -> Senses:
+        return self.at([token], 0)[1]
+
+
+def _fits(entry: Entry, tokens: Sequence[Token]) -> bool:
+    return len(tokens) == len(entry.words) and all(
+        word == token.text or (entry.inflects and word in token.grammar.lemmas)
+        for word, token in zip(entry.words, tokens, strict=True)
+    )
+
+
+def words_of(phrase: str) -> tuple[str, ...]:
+    return tuple(token.text for token in tokenize(phrase) if token.shape is not Shape.MARK)
+
+
+def phrases_in(listed: str) -> Iterator[tuple[str, ...]]:
+    for phrase in listed.split(","):
+        yield from product(*(word.split("|") for word in phrase.split()))
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    """Both languages at once, as players mix them."""
+    entries: list[Entry] = []
+    for language in LANGUAGES:
+        tables: Mapping[str, Mapping[str, str]] = language_file(language)
+        for table in _PLAIN_TABLES:
+            for sense, listed in tables[table].items():
+                entries += [Entry(words, Sense(sense), inflects=table != "grammar") for words in phrases_in(listed)]
+        for valued in Sense:
+            for value, listed in tables.get(valued, {}).items():
+                entries += [Entry(words, valued, value) for words in phrases_in(listed)]
+        for skill, spellings in command_words(language)["skills"].items():
+            entries += [Entry(words_of(spelling), Sense.SKILL, skill) for spelling in spellings]
+    return Vocabulary(entries)
