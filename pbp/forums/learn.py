@@ -113,25 +113,26 @@ def _complete(page: Element, css: str, one: _Sample, other: _Sample) -> Iterator
         return
     if source := numbers.post_id([post for post in posts if value(post, profile.author)]):
         profile = replace(profile, id=source.selector, id_pattern=source.pattern)
-    yield replace(profile, time=_TIME if value(one.post, _TIME) else "", drop=_fixtures(posts, body, one, other))
+    yield replace(profile, time=_TIME if value(one.post, _TIME) else "", byline=_fixtures(posts, body, one, other))
 
 
 def _fixtures(posts: list[Element], body: str, *samples: _Sample) -> str:
-    """What every body has beside the words, such as a row of buttons."""
+    """What every body has beside the words, such as the author's line or a row of buttons."""
     bodies = [box for post in posts if (box := first(post, body)) is not None]
-    parts = [part for box in bodies for part in box.iterchildren("div", "footer")]
+    parts = [part for box in bodies for part in box.iterchildren("div", "header", "footer", "cite")]
     found = dict.fromkeys(f":scope > {mark}" for part in parts for mark in islice(marks(part, part), 1))
 
     def is_fixture(css: str) -> bool:
         matches = [list(every(box, css)) for box in bodies]
-        return all(matches) and not any(holds(part, seen.place) for part in chain(*matches) for _, seen in samples)
+        is_everywhere = all(matches) or "reply" in css  # the deepest answers have no reply button
+        return is_everywhere and not any(holds(part, seen.place) for part in chain(*matches) for _, seen in samples)
 
     return ", ".join(filter(is_fixture, found))
 
 
 def _is_name(text: str) -> bool:
-    """A guest's name is no link, so the first link of such a post may be its time."""
-    return bool(text) and not re.search(r"\d:\d\d", text)
+    """What holds the name in most posts may hold an avatar's initial in others, or a guest's time."""
+    return len(text) > 1 and not re.search(r"\d:\d\d", text)
 
 
 def _body(one: _Sample, other: _Sample) -> str | None:
@@ -150,8 +151,14 @@ def _boxes(sample: _Sample) -> list[Element]:
     names = seen.names_in(post)
     inside = takewhile(lambda box: box is not post, [seen.place, *seen.place.iterancestors()])
     boxes = [box for box in inside if holds(post, box) and not all(holds(box, name) for name in names)]
-    # A paragraph or a bold phrase is only a part of the words, unless nothing else is around it.
-    return [box for box in boxes if not _IN_A_BODY.fullmatch(box.tag)] or boxes[-1:]
+    if blocks := [box for box in boxes if not _IN_A_BODY.fullmatch(box.tag)]:
+        return blocks
+    # A bare paragraph may be one of many that lie beside the name.
+    return list(islice(boxes[-1].iterancestors(), 1)) if boxes and _is_bare_paragraph(boxes[-1]) else boxes[-1:]
+
+
+def _is_bare_paragraph(box: Element) -> bool:
+    return box.tag == "p" and not box.attrib
 
 
 def _authors(one: _Sample, other: _Sample, body: str) -> Iterator[dict[str, str]]:
@@ -170,7 +177,8 @@ def _authors(one: _Sample, other: _Sample, body: str) -> Iterator[dict[str, str]
 
 def _bylines(sample: _Sample, body: str) -> list[Element]:
     words = first(sample.post, body)
-    return [name for name in sample.seen.names_in(sample.post) if words is None or not holds(words, name)][:_MOST_NAMES]
+    names = sample.seen.names_in(sample.post)
+    return ([name for name in names if words is None or not holds(words, name)] or names)[:_MOST_NAMES]
 
 
 def _name_pattern(line: str, author: str) -> str:

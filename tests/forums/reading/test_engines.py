@@ -84,6 +84,16 @@ def test_a_nested_reply_is_a_post_of_its_own():
     assert [(post.author, post.text) for post in page.posts] == [("Bran O'Neil", TEXTS[1]), ("Ярослава", TEXTS[2])]
 
 
+def test_a_name_that_ends_like_the_word_says_is_whole():
+    assert read(thread_page("wordpress classic", [Said(5, "Bandit", 9, "Go")])).posts[0].author == "Bandit"
+
+
+def test_a_xenforo_theme_may_dress_the_first_post_apart():
+    opening = '<div id="js-post-5"><a class="username">Мастер</a><div class="message-body">Бой.</div></div>'
+    replies = posts_html(LAYOUTS["xenforo 2"]).replace('data-content="', 'id="js-')
+    assert [post.text for post in read(opening + replies).posts] == ["Бой.", *TEXTS]
+
+
 def test_a_pingback_is_no_post():
     ping = '<li id="li-comment-9" class="pingback"><div id="comment-9"><a class="url">Blog</a><p>See</p></div></li>'
     assert len(read(thread_page("wordpress classic", after=ping)).posts) == len(THREAD)

@@ -38,6 +38,12 @@ def test_a_profile_learnt_on_one_page_reads_the_next(name):
     assert outline(document(posts_html(layout, LATER)), profile) == [(str(s.id), s.author, s.html) for s in LATER]
 
 
+def test_paragraphs_that_lie_beside_the_name_are_all_read():
+    profile = learn_profile(thread_page("wordpress classic").encode(), EXAMPLES)
+    later = thread_page("wordpress classic", [Said(5, "Корг", 9, "Иду.</p><p>Бью.")])
+    assert outline(later, profile) == [("5", "Корг", "Иду.\n\nБью.")]
+
+
 def test_accounts_and_later_pages_are_learnt_too():
     profile = learn_profile(CARDS.encode(), EXAMPLES)
     grown = CARDS.replace("</body>", '<p class="pager"><b>1</b> <a href="/2">2</a></p>')
