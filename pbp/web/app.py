@@ -1,0 +1,86 @@
+"""The desk as a Flask application."""
+
+from flask import Flask, Response, g, make_response, render_template, request
+from flask.typing import ResponseReturnValue
+from jinja2 import StrictUndefined, pass_context
+from werkzeug.exceptions import HTTPException
+
+from pbp.errors import PbpError
+from pbp.game.app import App
+from pbp.messages import LANGUAGES, Message
+from pbp.web import queue, setup
+from pbp.web.context import LANGUAGE_COOKIE, _, installation, language, say
+from pbp.web.forms import Form, back
+from pbp.web.guards import COOKIE_LIFE, RefusalError, desk_token, guard
+
+LARGEST_REQUEST_MB = 16
+
+
+def create_desk(app: App) -> Flask:
+    desk = Flask(__name__)
+    desk.extensions["pbp"] = app
+    desk.config["MAX_CONTENT_LENGTH"] = desk.config["MAX_FORM_MEMORY_SIZE"] = LARGEST_REQUEST_MB * 2**20
+    desk.jinja_options = {
+        "undefined": StrictUndefined,
+        "finalize": _translated,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+        "extensions": ["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+    }
+    desk.jinja_env.globals.update(_=_, language=language, Form=Form)
+
+    guard(desk, desk_token(app.state_dir))
+    desk.before_request(_reload)
+    desk.register_error_handler(RefusalError, _refused)
+    desk.register_error_handler(PbpError, _failed)
+    desk.register_error_handler(HTTPException, _not_served)
+
+    desk.add_url_rule("/language", "switch_language", _switch_language, methods=["POST"])
+    desk.register_blueprint(queue.blueprint)
+    desk.register_blueprint(setup.blueprint, url_prefix="/setup")
+    return desk
+
+
+@pass_context  # or Jinja would work out constants once, in the first visitor's language
+def _translated(_context: object, value: object) -> object:
+    return value.text(language()) if isinstance(value, Message) else value
+
+
+def _reload() -> None:
+    try:
+        installation().reload()
+    except PbpError as error:
+        g.broken_config = error.message
+
+
+def _switch_language() -> Response:
+    response = make_response(back())
+    if (wish := request.form.get("language")) in LANGUAGES:
+        response.set_cookie(LANGUAGE_COOKIE, wish, COOKIE_LIFE, httponly=True, samesite="Lax")
+    return response
+
+
+def _refused(error: RefusalError) -> ResponseReturnValue:
+    # Not built on the base page, whose forms hold the CSRF token.
+    return render_template("locked.html", message=error.message), error.status
+
+
+def _failed(error: PbpError) -> ResponseReturnValue:
+    if "X-CSRF-Token" in request.headers:  # sent by a script, which shows the text itself
+        return Response(error.message.text(language()), 422, mimetype="text/plain")
+    if request.method == "POST":
+        say(error.message, "bad")
+        return back()
+    return render_template("error.html", message=error.message), 404
+
+
+def _not_served(error: HTTPException) -> ResponseReturnValue:
+    messages = {
+        404: Message("There is no such page."),
+        405: Message("This address only takes a form. Go back to the page that holds it."),
+        413: Message("That is more than {most} MB. Send it in smaller parts.", most=LARGEST_REQUEST_MB),
+        500: Message("Something went wrong in pbp. The window where it runs has the details."),
+    }
+    status = error.code or 500
+    message = messages.get(status, Message("The desk cannot use this request. Reload the page and try again."))
+    return render_template("error.html", message=message), status

@@ -1,0 +1,35 @@
+"""What every view needs: the installation, and the GM's language."""
+
+from typing import Literal
+
+from flask import current_app, flash, request
+
+from pbp.game.app import App
+from pbp.messages import LANGUAGES, Language, Message
+
+LANGUAGE_COOKIE = "pbp-language"
+_LONGEST_FLASH = 500  # flashes travel in a cookie, which a browser drops past 4 KB
+
+
+def installation() -> App:
+    app: App = current_app.extensions["pbp"]
+    return app
+
+
+def language() -> Language:
+    """The switch on the page, else the configuration, else the browser."""
+    wishes = (
+        request.cookies.get(LANGUAGE_COOKIE),
+        installation().settings.desk.language,
+        request.accept_languages.best_match(LANGUAGES),
+    )
+    return next((known for wish in wishes for known in LANGUAGES if known == wish), "en")
+
+
+def _(template: str, /, **values: object) -> str:
+    return Message(template, **values).text(language())
+
+
+def say(message: Message, tone: Literal["good", "warn", "bad"] = "good") -> None:
+    """Shown once, at the top of the next page."""
+    flash(message.text(language())[:_LONGEST_FLASH], tone)

@@ -1,0 +1,53 @@
+"""Serving the desk beside the worker."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from waitress import create_server, wasyncore
+
+from pbp.errors import PbpError
+from pbp.game.app import App
+from pbp.web.app import create_desk
+from pbp.web.guards import EVERY_INTERFACE
+
+_THREADS = 6  # as many as a browser opens to one host
+
+
+@contextmanager
+def serve_desk(app: App) -> Iterator[str]:
+    """Yields the address that lets its holder in."""
+    desk, host = create_desk(app), app.settings.desk.host
+    listener = _listen(host, app.settings.desk.port)
+    channels: dict[int, Any] = {}
+    server: Any = create_server(desk, map=channels, sockets=[listener], threads=_THREADS, ident="pbp")
+    thread = threading.Thread(target=server.run, name="desk", daemon=True)
+    thread.start()
+    try:
+        yield f"http://{_to_visit(host)}:{listener.getsockname()[1]}/?token={desk.config['TOKEN']}"
+    finally:
+        server.task_dispatcher.shutdown()
+        # The loop ends with its last channel, and only its own thread may close them.
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+        thread.join()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise PbpError(
+            "The desk cannot listen on {host}, port {port}: {reason}. "
+            "Close the other pbp, or choose another port or host under [desk].",
+            host=host,
+            port=port,
+            reason=str(error.strerror).partition(" (")[0],
+        ) from None
+
+
+def _to_visit(host: str) -> str:
+    if host in EVERY_INTERFACE:
+        return "[::1]" if ":" in host else "127.0.0.1"
+    return f"[{host}]" if ":" in host else host
