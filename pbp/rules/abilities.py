@@ -11,6 +11,8 @@ from pbp.rules.moves import BlowKind, Trigger
 LARGEST = 9999
 Count = Annotated[int, Meta(ge=0, le=LARGEST)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
+Penalty = Annotated[int, Meta(ge=0, le=99)]
+Price = Annotated[int, Meta(ge=1, le=99)]
 Amount = Count | str  # a number, or dice such as "2d6+1"
 
 
@@ -78,6 +80,12 @@ class Ability(Impact, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def strikes(self) -> bool:
         return self.damage is not None and not self.on_self
+
+    @property
+    def harmful(self) -> bool:
+        """Whether it is meant for a foe."""
+        hinders = self.bonus < 0 or self.ongoing > 0 or self.push or self.wear or self.versus
+        return self.strikes or (bool(hinders) and not self.on_self)
 
 
 class Trait(Struct, frozen=True, omit_defaults=True):

@@ -150,6 +150,7 @@ class Refusal(StrEnum):
     ITEM_LOST = "item_lost"  # name: thrown or torn away, and out of reach
     NOT_A_WEAPON = "not_a_weapon"  # name
     CANNOT_EQUIP = "cannot_equip"  # name
+    BAG_FULL = "bag_full"  # name: what would have to be put away
     NEEDS_LIGHT_PAIR = "needs_light_pair"
     NEEDS_SWEEP = "needs_sweep"
     NEEDS_FREE_HAND = "needs_free_hand"

@@ -48,6 +48,7 @@ class Move(Struct, frozen=True, omit_defaults=True):
     targets: tuple[str, ...] = ()  # further targets of an ability
     skill: str | None = None
     difficulty: int | None = None
+    versus: str | None = None  # what the target of a check resists with
     when: str | None = None  # a Trigger, or any other words for the GM to judge
     enemy: str | None = None  # only this one sets the trigger off
     ally: str | None = None  # `attacks` this one rather than me
@@ -82,6 +83,7 @@ class Standing(Struct, frozen=True, omit_defaults=True):
     defence: tuple[DefenceOrder, ...] | None = None
     keep_ap: int | None = None
     cover: tuple[str, ...] | None = None  # where the shield goes at the end of each turn
+    cover_start: tuple[str, ...] | None = None  # and at its start
     retarget: bool | None = None  # strike the next foe in reach when the target is down
     strain: bool | None = None  # spend Will to stay conscious
     traits: dict[str, int] | None = None  # paid traits to use, each with the points to keep in the pool it costs

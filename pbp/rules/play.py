@@ -2,59 +2,139 @@
 
 from collections.abc import Collection, Mapping
 
+from msgspec.structs import replace
+
+from pbp.names import find_name
+from pbp.rules import schedule
+from pbp.rules.carry import carried_over
 from pbp.rules.dice import Dice
+from pbp.rules.event_keys import Refusal
 from pbp.rules.events import Refused
-from pbp.rules.moves import Declaration
+from pbp.rules.moves import Action, Declaration, Move
+from pbp.rules.reactions import TRIGGERS
+from pbp.rules.rounds import Post, awaits_order
+from pbp.rules.rulings import Fire
 from pbp.rules.scene import Scene
 from pbp.rules.state import Fighter, State
-from pbp.rules.steps import Inputs, Outcome, Step
+from pbp.rules.steps import Announce, Inputs, Outcome, Resolve, Step
+from pbp.rules.system import Pacing
+from pbp.rules.systems import find_system
+from pbp.rules.table import Table
+from pbp.rules.tactics import decide
+from pbp.rules.words import canonical
+
+# Whoever moves first can change these, so they are no ground for an objection.
+_MAY_CHANGE = (Refusal.OUT_OF_REACH, Refusal.NO_WAY, Refusal.CONDITION_UNMET)
 
 
 def open_scene(scene: Scene, inputs: Inputs, dice: Dice, carried: Mapping[str, Fighter]) -> Outcome:
     """The opening post: wounds and wear carried over by name, then the first round's order and intentions."""
-    raise NotImplementedError
+    system, cast, returning = find_system(scene.state.system), dict(scene.state.cast), []
+    for name, fighter in cast.items():
+        last = carried.get(find_name(name, carried) or "")
+        if last and isinstance(last.sheet, system.sheet_type):
+            cast[name] = carried_over(system, fighter, last)
+            returning.append(name)
+    post = Post(replace(scene.state, cast=cast), inputs, dice)
+    for name in returning:
+        if not cast[name].dead and cast[name].pools != scene.state.cast[name].pools:
+            system.refresh(post.table, name)
+    return _without_turns(post)
 
 
 def next_step(state: State, declared: Collection[str]) -> Step:
-    """`declared` names everyone with a declaration or a GM's order waiting."""
-    raise NotImplementedError
+    """`declared` names everyone with a declaration or a GM's order waiting.
+
+    Where only hidden foes who hold still are left, it is Idle: neither a fight nor the end of one.
+    """
+    return schedule.next_step(state, declared)
 
 
 def resolve(state: State, inputs: Inputs, dice: Dice) -> Outcome:
     """One result post: from here to the next turn that needs a player, or to the end of the fight."""
-    raise NotImplementedError
+    post = Post(state, inputs, dice)
+    post.begin()
+    post.play_on()
+    post.rule()
+    post.open_round()
+    post.announce(wait_for_orders=True)
+    return post.outcome()
 
 
 def announce(state: State, inputs: Inputs) -> Outcome:
     """The intentions that the next player must see. They then bind. Only declarations are used."""
-    raise NotImplementedError
+    post = Post(state, inputs, None)
+    post.announce(wait_for_orders=False)
+    return post.outcome()
 
 
 def interlude(state: State, inputs: Inputs, dice: Dice) -> Outcome:
-    """Rulings, rolls and standing orders posted alone. Nobody's turn is disturbed."""
-    raise NotImplementedError
+    """Rulings, rolls and standing orders posted alone. Nobody's turn is disturbed, though a fight may begin."""
+    return _without_turns(Post(state, inputs, dice))
+
+
+def _without_turns(post: Post) -> Outcome:
+    post.begin()
+    post.rule()
+    if post.round_is_over:
+        post.open_round()
+        post.announce(wait_for_orders=True)
+    return post.outcome()
+
+
+def rehearse(state: State, declaration: Declaration) -> tuple[Refused, ...]:
+    """All that would be refused if the turn were played now and no blow landed."""
+    if not state.cast[declaration.who].able:
+        return tuple(Refused(declaration.who, move, Refusal.CANNOT_ACT) for move in declaration.moves)
+    table = Table(state, None)
+    table.system.turn(table, declaration).play()
+    return tuple(event for event in table.events if isinstance(event, Refused))
 
 
 def objections(state: State, declaration: Declaration) -> tuple[Refused, ...]:
     """What is illegal whatever the dice and the others do."""
-    raise NotImplementedError
+    return tuple(refused for refused in rehearse(state, declaration) if refused.why not in _MAY_CHANGE)
 
 
 def needs_gm(state: State, inputs: Inputs) -> tuple[str, ...]:
     """Who needs the GM before the dice: NPCs that wait for an order, and those with a trigger in prose."""
-    raise NotImplementedError
+    declared = {declaration.who: declaration for declaration in inputs.declarations}
+    step = next_step(state, declared)
+    if isinstance(step, Announce):
+        return tuple(name for name in step.names if awaits_order(state.cast[name]) and name not in declared)
+    if not isinstance(step, Resolve):
+        return ()
+    to_act = {fighter.name for fighter in schedule.pending(state)} | set(state.ambushers)
+    judged = {ruling.who for ruling in inputs.rulings if isinstance(ruling, Fire)}
+
+    def waits(fighter: Fighter) -> bool:
+        name = fighter.name
+        moves = declared[name].moves if name in declared else (fighter.readied,) if fighter.readied else ()
+        in_prose = fighter.able and name not in judged and any(map(_has_prose_trigger, moves))
+        return in_prose or (name in to_act and awaits_order(fighter) and name not in declared)
+
+    return tuple(fighter.name for fighter in state.cast.values() if waits(fighter))
+
+
+def _has_prose_trigger(move: Move) -> bool:
+    return move.do is Action.READY and bool(move.when) and canonical(move.when or "") not in TRIGGERS
 
 
 def planned(state: State, inputs: Inputs) -> tuple[Declaration, ...]:
     """Each NPC's likely moves, the hidden included: for the GM's eyes."""
-    raise NotImplementedError
+    system, orders = find_system(state.system), {order.who: order for order in inputs.declarations}
+    npcs = [fighter for fighter in state.cast.values() if fighter.able and not fighter.is_player]
+    return tuple(npc.intention or decide(system, state, npc.name, orders.get(npc.name)) for npc in npcs)
 
 
 def locked(state: State, who: str, declared_since: Collection[str]) -> bool:
     """Whether a declaration can no longer be replaced, given who has declared or been announced after it."""
-    raise NotImplementedError
+    if schedule.pacing(state) is not Pacing.SLOWEST_FIRST or who not in state.order:
+        return False
+    faster = state.order[: state.order.index(who)]
+    return any(name in declared_since and state.cast[name].seen for name in faster)
 
 
 def waiting_order(state: State) -> tuple[str, ...]:
     """Who can act in this round and is known to the players, in the order of declaring."""
-    raise NotImplementedError
+    return schedule.waiting_order(state)

@@ -142,6 +142,11 @@ class Fighter(Struct, frozen=True, omit_defaults=True, kw_only=True):
         """Whether the players know that it is here."""
         return not self.hidden and Condition.GONE not in self.conditions
 
+    @property
+    def condition_names(self) -> list[str]:
+        """The book's, then the GM's own."""
+        return [*map(str, self.conditions), *(effect.condition for effect in self.effects if effect.condition)]
+
 
 class Cover(Struct, frozen=True, omit_defaults=True):
     name: str

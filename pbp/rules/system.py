@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 if TYPE_CHECKING:
     from pbp.inputs.shape import Where
     from pbp.messages import Message
+    from pbp.rules.abilities import Ability, Impact
     from pbp.rules.event_keys import Cause
     from pbp.rules.events import Roll
     from pbp.rules.keys import Pool, Slot
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from pbp.rules.state import Cover, Fighter, Gauge, HouseRules, Injury, Sheet, State
     from pbp.rules.table import Table
     from pbp.rules.tactics import Aim
+    from pbp.rules.turn import Turn
 
 
 class Pacing(Enum):
@@ -32,6 +34,7 @@ class System(Protocol):
     sheet_type: type[Sheet]  # both are Structs; each house rule has a Meta description
     house_rules_type: type[HouseRules]
     health: Pool
+    attributes: tuple[str, ...]
 
     def summary(self, state: State, name: str) -> dict[str, Any]:
         """The character as `pbp try` prints it."""
@@ -44,12 +47,19 @@ class System(Protocol):
 
     # Setting a scene
 
-    def read_sheet(self, data: Mapping[str, Any], where: Where) -> Sheet: ...
+    def tidy(self, sheet: Sheet, where: Where) -> Sheet:
+        """With the book's words in one spelling. Raises InputError if it cannot be played."""
 
     def read_cover(self, data: Mapping[str, Any], where: Where) -> Cover: ...
 
-    def doubts(self, fighter: Fighter, rules: HouseRules) -> list[Message]:
+    def doubts(self, fighter: Fighter) -> list[Message]:
         """What is odd about a sheet that can still be played."""
+
+    def warnings(self, state: State) -> list[Message]:
+        """What the GM should know about the scene as a whole."""
+
+    def specials(self, sheet: Sheet) -> list[Impact]:
+        """The special effects that the sheet states."""
 
     def maxima(self, sheet: Sheet) -> dict[Pool, int]: ...
 
@@ -62,6 +72,9 @@ class System(Protocol):
     def injury(self, fighter: Fighter, zone: str, level: int) -> Injury | None:
         """None if the character has no such part."""
 
+    def revive(self, table: Table, name: str) -> None:
+        """After healing: wakes the character if nothing keeps it under."""
+
     # Order
 
     def pacing(self, state: State) -> Pacing: ...
@@ -71,11 +84,9 @@ class System(Protocol):
 
     # Playing
 
-    def take_turn(self, table: Table, name: str, moves: Sequence[Move], *, by_tactic: bool) -> None:
-        """It is called for the unconscious too, with no moves."""
+    def turn(self, table: Table, declaration: Declaration) -> Turn: ...
 
-    def react(self, table: Table, name: str, move: Move) -> None:
-        """Plays one move out of turn. Its action is paid for already."""
+    def cost(self, state: State, ability: Ability) -> dict[Pool, int]: ...
 
     def reach(self, state: State, name: str, move: Move) -> int:
         """How many cells away the move works."""
@@ -85,7 +96,10 @@ class System(Protocol):
     def idle_turn(self, fighter: Fighter) -> tuple[Move, ...]:
         """For someone absent who left no orders."""
 
-    def check(self, table: Table, name: str, move: Move, slot: Slot) -> bool: ...
+    def can_check(self, skill: str) -> bool: ...
+
+    def check(self, table: Table, name: str, move: Move, slot: Slot) -> bool:
+        """It costs nothing. Raises Illegal."""
 
     def harm(
         self,

@@ -1,0 +1,356 @@
+"""A turn: action points, and what they buy."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from math import ceil
+
+from msgspec.structs import replace
+
+from pbp.rules.abilities import Ability
+from pbp.rules.casting import ability_of, cast, prepare, reach_of
+from pbp.rules.event_keys import Cause, Flag, Happening, Refusal
+from pbp.rules.events import Moved
+from pbp.rules.fudge.attacks import Swing, after_drawing, aimed_at, attack_on, is_throw, swing_of
+from pbp.rules.fudge.blow import strike, with_ability
+from pbp.rules.fudge.checks import make_check, strain
+from pbp.rules.fudge.costs import LONG_THROW, SIMPLE_AP, ability_cost, cell_ap, draw_ap, going_of, turn_ap
+from pbp.rules.fudge.defence import lacks_for, parry_cost
+from pbp.rules.fudge.house_rules import rules_of
+from pbp.rules.fudge.sheet import Kind, overfull, sheet_of, working
+from pbp.rules.grid import Going, distance, grid_of
+from pbp.rules.illegal import Illegal, item_of
+from pbp.rules.keys import Condition, Defence, Pool, Slot, Zone
+from pbp.rules.moves import Action, Declaration, Move
+from pbp.rules.reactions import tidy_ready
+from pbp.rules.state import Fighter, Stance
+from pbp.rules.table import Mark, Table
+from pbp.rules.turn import Turn
+from pbp.rules.walking import foes_of, walk, way_from, way_near, way_to
+from pbp.rules.words import canonical
+
+_FOCUS_WILL = 1
+_NO_STANCE = Stance()
+
+
+class FudgeTurn(Turn):
+    def __init__(self, table: Table, declaration: Declaration) -> None:
+        super().__init__(table, declaration)
+        self.rules = rules_of(table.state)
+        self.ap = 0
+        self._spent = False
+        self._kept = 0
+        self._placed_shield = False
+
+    def begin(self) -> None:
+        table, name = self.table, self.name
+        table.change(name, stance=_NO_STANCE, readied=None)
+        table.lose(name, Condition.FOCUSED, told=False)
+        spent = Condition.DYING in self.me.conditions or Condition.ON_EDGE in self.me.conditions
+        if spent and self.me.able and not table.rehearsing:
+            strain(table, name)
+        self.ap = turn_ap(self.me)
+        self._kept = self._ap_to_keep()
+        self._place_shield_unasked(self.me.standing.cover_start)
+
+    def _ap_to_keep(self) -> int:
+        """It holds back only what has no stated end, such as a walk toward someone."""
+        for move in self.moves:
+            if move.keep_ap is not None:
+                return move.keep_ap
+            if move.do is Action.DEFEND and canonical(move.mode or "") == Defence.PARRY:
+                return parry_cost(self.me, self.rules)
+        return self.me.standing.keep_ap or 0
+
+    def action(self, move: Move) -> Callable[[Move], None] | None:
+        return {
+            Action.ATTACK: self._attack,
+            Action.MOVE: self._move,
+            Action.DEFEND: self._defend,
+            Action.USE: self._use,
+            Action.CHECK: self._check,
+            Action.READY: self._ready,
+            Action.EQUIP: self._equip,
+            Action.COVER: self._cover,
+            Action.CONCENTRATE: self._focus,
+            Action.INTERACT: self._interact,
+            Action.PASS: lambda move: self.table.tell(self.name, Happening.PASSES),
+        }.get(move.do)
+
+    def end(self) -> None:
+        if not self._placed_shield:
+            self._place_shield_unasked(self.me.standing.cover)
+        me = self.me
+        uses_reserve = me.abilities or not lacks_for(me, Defence.PARRY, self.rules)
+        if self.ap and me.readied is None and uses_reserve:
+            self.table.change(self.name, stance=replace(me.stance, reserve=self.ap))
+
+    def react(self) -> None:
+        self.reacting, self.ap = True, self.me.stance.reserve
+        self.perform(self.moves[0])
+        if self.me.able:
+            self.table.change(self.name, stance=replace(self.me.stance, reserve=self.ap))
+
+    def strike_with(self, mark: Mark, target: str, ability: Ability, zone: str | None) -> bool:
+        attack = with_ability(self.me, ability)
+        with suppress(Illegal):  # one of several targets may have no such part
+            attack = aimed_at(attack, self.table[target], zone)
+        return strike(self.table, mark, self.name, target, attack)
+
+    def _afford(self, ap: int) -> None:
+        if ap > self.ap:
+            raise Illegal(Refusal.NO_AP, need=ap, have=self.ap)
+
+    def _spend(self, ap: int) -> None:
+        self._afford(ap)
+        self.ap -= ap
+        self._spent = self._spent or ap > 0
+
+    # Attacks
+
+    def _attack(self, move: Move) -> None:
+        swing, victim = swing_of(self.me, move, self.rules), self.victim(move.target)
+        if not self._attack_once(move, swing, victim) or self.table.rehearsing:
+            return
+        while (
+            move.until_down and self.me.able and not self.table[victim.name].down and self.ap - self._kept >= swing.ap
+        ):
+            if swing.weapon and swing.weapon.name not in self.me.held:
+                return
+            self._attack_once(move, swing_of(self.me, move, self.rules), self.table[victim.name])
+
+    def _attack_once(self, move: Move, swing: Swing, victim: Fighter) -> bool:
+        """Whether it was made on the target named."""
+        second = self.victim(move.second_target) if move.second_target else None
+        if second is victim:
+            raise Illegal(Refusal.SAME_TARGET)
+        if second and (self.spared(second) or self.spared(victim)):
+            plain = replace(move, second_target=None)
+            standing = second if self.spared(victim) else victim
+            return self._attack_once(plain, swing_of(self.me, plain, self.rules), standing) and standing is victim
+        if self.spared(victim):
+            if stand_in := self._next_foe(victim, swing.reach, swing.ap):
+                self._attack_once(move, swing, stand_in)
+            return False
+        attack_on(self.me, victim, swing, move.zone, self.rules)
+        self._afford(swing.ap)
+        if not is_throw(swing, self.me, victim) and not self._close_in(victim, swing.reach, swing.ap, move):
+            return False
+        if second:
+            self.require_reach(second, swing.reach)
+        self._spend(swing.ap)
+        self._blow(victim.name, swing, move.zone, second=False)
+        if second and self.me.able:
+            self._blow(second.name, swing, None, second=True)
+        return True
+
+    def _blow(self, victim: str, swing: Swing, zone: str | None, *, second: bool) -> None:
+        table = self.table
+        thrown = is_throw(swing, self.me, table[victim])
+        attack = attack_on(self.me, table[victim], swing, zone, self.rules)
+        if self.threaten(victim, LONG_THROW if thrown else swing.reach):
+            strike(
+                table,
+                table.mark(self.name, Slot.ACT),
+                self.name,
+                victim,
+                replace(attack, second=True) if second else attack,
+            )
+        if thrown and swing.weapon and self.me.able:
+            table.tell(self.name, Happening.THREW, name=swing.weapon.name)
+            table.drop(self.name, swing.weapon.name, table[victim].at)
+
+    def _next_foe(self, fallen: Fighter, reach: int, ap: int) -> Fighter | None:
+        me = self.me
+        if self.has_fallback(fallen):
+            return None
+        foes = foes_of(self.table.state, me) if me.standing.retarget is not False and ap <= self.ap else []
+        if foes and distance(me.at, foes[0].at) <= reach:
+            self.table.tell(self.name, Happening.RETARGETS, target=foes[0].name)
+            return foes[0]
+        self.table.tell(self.name, Happening.TARGET_DOWN, target=fallen.name)
+        return None
+
+    def _close_in(self, target: Fighter, reach: int, ap: int, move: Move) -> bool:
+        """Walks into reach, or as far as the AP go. Whether the walker is still able to act."""
+        state, start = self.table.state, self.me.at
+        if start and target.at and distance(start, target.at) > reach and not self.reacting:
+            going = going_of(state, self.me)
+            path = (way_near(state, start, target.at, reach, going) or [])[: _cells(move.distance)]
+            arrives = bool(path) and distance(path[-1], target.at) <= reach
+            in_time = arrives and grid_of(state.map).cost(path, going) + ap <= self.ap
+            self._walk(
+                grid_of(state.map).affordable(path, self.ap if in_time else self.ap - self._kept, going), going, move
+            )
+        if self.me.able:
+            self.require_reach(target, reach)
+            self._afford(ap)
+        return self.me.able
+
+    def _use(self, move: Move) -> None:
+        use = prepare(self, move)
+        ap, reach = use.cost[Pool.AP], reach_of(use.ability)
+        if use.targets:
+            target = self.table[use.targets[0]]
+            if use.ability.strikes and len(use.targets) == 1 and self.spared(target):
+                if stand_in := self._next_foe(target, reach, ap):
+                    self._use(replace(move, target=stand_in.name))
+                return
+            if use.ability.strikes:
+                aimed_at(with_ability(self.me, use.ability), target, move.zone)
+            self._afford(ap)
+            if not self._close_in(target, reach, ap, move):
+                return
+        self._spend(ap)
+        cast(self, use)
+
+    # Movement
+
+    def _move(self, move: Move) -> None:
+        other = self.target(move.toward or move.away_from) if move.toward or move.away_from else None
+        if self.me.at is None:
+            cells = max(1, _cells(move.distance) or 1)
+            ap = cells * cell_ap(self.me, self.rules)
+            self._spend(ap)
+            self.table.emit(Moved(self.name, cells, ap=ap, **self.heading(move)))
+            self.stir(move)
+            return
+        going = going_of(self.table.state, self.me)
+        self._walk(self._path(move, self.me.at, other, going), going, move)
+
+    def _path(self, move: Move, start: str, other: Fighter | None, going: Going) -> list[str]:
+        state, grid = self.table.state, grid_of(self.table.state.map)
+        if move.to:
+            path = way_to(state, start, move.to, going)
+            self._afford(grid.cost(path, going))
+            return path
+        if other is None or other.at is None:
+            raise Illegal(Refusal.NO_DIRECTION)
+        budget, cells = self.ap - self._kept, _cells(move.distance)
+        if move.toward and distance(start, other.at) <= 1:
+            return []
+        self._afford(going.open)
+        if cells is not None:
+            budget = self.ap if move.toward else min(self.ap, cells * going.open)
+        way = (
+            way_near(state, start, other.at, 1, going)
+            if move.toward
+            else way_from(state, start, other.at, budget, going)
+        )
+        if way is None or (move.away_from and not way and budget >= going.open):
+            raise Illegal(Refusal.NO_WAY)
+        return grid.affordable(way[:cells], budget, going)
+
+    def _walk(self, path: list[str], going: Going, move: Move) -> None:
+        def record(stretch: list[str]) -> None:
+            ap = grid_of(self.table.state.map).cost(stretch, going)
+            self._spend(ap)
+            self.table.emit(Moved(self.name, len(stretch), self.me.at, tuple(stretch), ap, **self.heading(move)))
+
+        walk(self.table, self.name, path, going, record)
+
+    # The rest
+
+    def _defend(self, move: Move) -> None:
+        mode = None
+        if move.mode:
+            if canonical(move.mode) not in set(Defence):
+                raise Illegal(Refusal.UNKNOWN_DEFENCE, name=move.mode)
+            mode = Defence(canonical(move.mode))
+            if why := lacks_for(self.me, mode, self.rules):
+                limb = Zone.LEGS if mode is Defence.DODGE else Zone.ARMS
+                raise Illegal(why, zone=limb if why is Refusal.LIMB_FAILED else None)
+        ward = self.target(move.target).name if move.target else None
+        self.table.change(self.name, stance=replace(self.me.stance, mode=mode or self.me.stance.mode))
+        self.table.tell(self.name, Happening.DEFENDS, mode=mode)
+        if ward or move.behind:
+            self.table.flag(self.name, Flag.NO_RULE, target=ward, name=move.behind)
+
+    def _check_ap(self) -> int:
+        decree = self.me.decree
+        return SIMPLE_AP if decree is None or decree.ap is None else decree.ap
+
+    def _check(self, move: Move) -> None:
+        ap = self._check_ap()
+        self._afford(ap)
+        make_check(self.table, self.name, move, Slot.ACT)
+        self._spend(ap)
+
+    def _interact(self, move: Move) -> None:
+        self._spend(self._check_ap())
+        self.tell_interaction(move)
+
+    def _ready(self, move: Move) -> None:
+        if self.me.readied:
+            raise Illegal(Refusal.ALREADY_READIED)
+        ready, then = tidy_ready(self.table.state, self.me, move)
+        if then.do is Action.DEFEND:
+            self._defend(then)
+            return
+        ap = self._price(then)
+        self._spend(ap)
+        self.table.change(self.name, stance=replace(self.me.stance, reserve=ap))
+        self.hold_ready(ready)
+
+    def _price(self, move: Move) -> int:
+        me = self.me
+        if move.do is Action.ATTACK:
+            return swing_of(me, move, self.rules).ap
+        if move.do is Action.USE:
+            return ability_cost(ability_of(me, move.ability), self.rules)[Pool.AP]
+        if move.do is Action.EQUIP:
+            return draw_ap(item_of(move.item or move.weapon, sheet_of(me).gear))
+        if move.do is Action.MOVE and move.to and me.at:
+            going = going_of(self.table.state, me)
+            return grid_of(self.table.state.map).cost(way_to(self.table.state, me.at, move.to, going), going)
+        if move.do is Action.MOVE:
+            return (_cells(move.distance) or 1) * cell_ap(me, self.rules)
+        if self.action(move) is None:
+            raise Illegal(Refusal.NOT_IN_SYSTEM)
+        return 0 if move.do is Action.COVER else self._check_ap()
+
+    def _equip(self, move: Move) -> None:
+        me = self.me
+        item = item_of(move.item or move.weapon, sheet_of(me).gear)
+        if item.kind in (Kind.ARMOUR, Kind.BAG):
+            raise Illegal(Refusal.CANNOT_EQUIP, name=item.name)
+        dropped = self.pick_up(item.name)
+        held = me.held if item.kind is Kind.ITEM else after_drawing(me, item)
+        if overfull(sheet_of(me), held, dropped):
+            raise Illegal(Refusal.BAG_FULL, name=next((name for name in me.held if name not in held), item.name))
+        self._spend(0 if item.name in me.held else draw_ap(item))
+        self.table.change(self.name, held=held, dropped=dropped)
+        self.table.tell(self.name, Happening.EQUIPPED, name=item.name)
+
+    def _cover(self, move: Move) -> None:
+        self._place_shield(move.zones or ((move.zone,) if move.zone else ()))
+        self._placed_shield = True
+
+    def _place_shield(self, typed: tuple[str, ...]) -> None:
+        zones = tuple(dict.fromkeys(map(canonical, typed))) or (Zone.TORSO.value,)
+        if working(self.me, Kind.SHIELD) is None:
+            raise Illegal(Refusal.NEEDS_SHIELD)
+        if unknown := next((zone for zone in zones if zone not in set(Zone)), None):
+            raise Illegal(Refusal.UNKNOWN_ZONE, name=unknown)
+        if len(zones) > 1 and Zone.TORSO not in zones:
+            raise Illegal(Refusal.ZONES_APART)
+        self.table.change(self.name, shield_on=zones)
+        self.table.tell(self.name, Happening.SHIELD_PLACED, zones=zones)
+
+    def _place_shield_unasked(self, zones: tuple[str, ...] | None) -> None:
+        me = self.me
+        if zones and me.able and tuple(map(canonical, zones)) != me.shield_on and working(me, Kind.SHIELD):
+            try:
+                self._place_shield(zones)
+            except Illegal as illegal:
+                self.table.emit(illegal.event(self.name, Move(Action.COVER, zones=zones)))
+
+    def _focus(self, move: Move) -> None:
+        if self._spent or Condition.FOCUSED in self.me.conditions:
+            raise Illegal(Refusal.WHOLE_TURN)
+        self._spend(self.ap)
+        self.table.gain(self.name, Condition.FOCUSED)
+        self.table.heal(self.name, Pool.WILL, _FOCUS_WILL, Cause.FOCUS)
+
+
+def _cells(metres: float | None) -> int | None:
+    return None if metres is None else max(0, ceil(metres))
