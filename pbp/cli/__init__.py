@@ -1,6 +1,8 @@
 """The `pbp` command. Each module here imports what is slow inside its commands, so that start-up stays quick."""
 
 import io
+import logging
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -9,6 +11,7 @@ from pkgutil import iter_modules
 import click
 
 from pbp import __version__
+from pbp.cli.common import terminal_language
 from pbp.errors import PbpError
 
 
@@ -36,7 +39,9 @@ def main() -> None:
         # A Windows pipe or a cron job may not be UTF-8, and posts hold Russian.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    logging.basicConfig(format="pbp: %(message)s")
+    logging.getLogger("pbp").setLevel(logging.DEBUG if os.environ.get("PBP_DEBUG") else logging.WARNING)
     try:
         all_commands()(prog_name="pbp")
     except PbpError as error:
-        sys.exit(f"pbp: {error}")
+        sys.exit(f"pbp: {error.message.text(terminal_language())}")

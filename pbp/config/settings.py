@@ -96,6 +96,11 @@ class GameSettings(Struct, frozen=True):
         read_hours(self.quiet_hours)
 
     @property
+    def key(self) -> str:
+        """What the state knows the game by, so that retyping its name in another case loses nothing."""
+        return name_key(self.name)
+
+    @property
     def is_paste(self) -> bool:
         return name_key(self.thread) == PASTE
 

@@ -37,3 +37,9 @@ def is_publisher(game: Game, post: Post) -> bool:
     login = game.settings.login
     names = {name_key(game.settings.gm), name_key(login.user if login else ""), *game.record.publishers} - {""}
     return name_key(post.author) in names
+
+
+def publishes_receipts(game: Game, post: Post) -> bool:
+    """As a verifier would judge it: beside a bot that posts them all, the GM's own account does not."""
+    seen = game.record.publishers
+    return name_key(post.author) in seen if seen and not game.settings.is_paste else is_publisher(game, post)

@@ -86,7 +86,7 @@ class App:
     def _load(self) -> None:
         stamp = self._stamp()
         self.settings = load_settings(self.config)
-        self._games = {name_key(game.name): game for game in self.settings.game}
+        self._games = {game.key: game for game in self.settings.game}
         self._loaded = stamp
 
     def _stamp(self) -> tuple[int, int] | None:
@@ -102,7 +102,7 @@ class Game:
         self.app = app
         self.settings = settings
         self.name = settings.name
-        self.key = name_key(settings.name)  # so that retyping the name in another case loses nothing
+        self.key = settings.key
         self.now = app.now()
         self.record = app.store.record(self.key)
         self.posts = app.store.posts(self.key)

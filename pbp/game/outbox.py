@@ -1,8 +1,7 @@
 """Sending what is approved, exactly once and in order."""
 
+from contextlib import suppress
 from datetime import datetime
-
-from filelock import FileLock, Timeout
 
 from pbp.config.settings import GameSettings
 from pbp.forums.forum import Delivery, Sent, Trouble
@@ -10,8 +9,8 @@ from pbp.game import sending
 from pbp.game.app import App, digest
 from pbp.game.connections import connection
 from pbp.game.following import read_new, refuse_login
+from pbp.game.locks import BusyError, only_one
 from pbp.game.refresh import refresh
-from pbp.store.files import private_folder
 
 
 def deliver(app: App, settings: GameSettings, read_at: datetime) -> None:
@@ -20,14 +19,10 @@ def deliver(app: App, settings: GameSettings, read_at: datetime) -> None:
         if not sending.has_work(game):
             return
     # Held through the send, so that nobody takes a slow attempt for a lost one.
-    lock = FileLock(private_folder(app.state_dir / "locks") / f"{digest(game.key)}.lock", mode=0o600)
-    try:
-        with lock.acquire(blocking=False):
-            while _send_next(app, settings, read_at):
-                read_at = app.now()
-                read_new(app, settings, app.store.record(game.key))
-    except Timeout:
-        return
+    with suppress(BusyError), only_one(app.state_dir, f"send-{digest(settings.key)}"):
+        while _send_next(app, settings, read_at):
+            read_at = app.now()
+            read_new(app, settings, app.store.record(settings.key))
 
 
 def _send_next(app: App, settings: GameSettings, read_at: datetime) -> bool:

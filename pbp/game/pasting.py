@@ -7,8 +7,10 @@ from pbp.forums.thread import manner_of
 from pbp.forums.words import own_words
 from pbp.game.app import App, Game
 from pbp.game.intake import take_posts
-from pbp.game.refresh import refresh
+from pbp.game.refresh import open_round, refresh
+from pbp.messages import Language, Message
 from pbp.names import name_key
+from pbp.render.words import describe_move
 from pbp.store.posts import Hold, StoredPost
 
 
@@ -31,6 +33,18 @@ def paste_post(app: App, name: str, author: str, source: str, post_id: str | Non
         take_posts(game, [Post(post_id, author, html=words.html, text=words.text)], pasted=True)
         refresh(game)
         return post_id or f"m{game.record.last_post}"
+
+
+def read_as(app: App, name: str, post_id: str, language: Language) -> list[Message]:
+    """The moves found in a post of the open round."""
+    with app.changing(name) as game:
+        current = open_round(game)
+    turns = [turn for post in (current.heard if current else ()) if post.id == post_id for turn in post.reading.turns]
+    return [
+        Message("{who}: {moves}", who=turn.who, moves=describe_move(read.move, language))
+        for turn in turns
+        for read in turn.moves
+    ]
 
 
 def paste_page(app: App, name: str, content: bytes, url: str = "") -> tuple[int, int]:

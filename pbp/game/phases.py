@@ -9,7 +9,7 @@ from pbp.dice.chain import key_for
 from pbp.dice.cut import cut_of, pasted_cut
 from pbp.dice.receipts import Rolls
 from pbp.dice.rolling import PhaseDice
-from pbp.game.accounts import is_publisher
+from pbp.game.accounts import publishes_receipts
 from pbp.game.app import Game
 from pbp.rules.dice import Dice, Draw
 from pbp.rules.steps import Outcome
@@ -60,7 +60,7 @@ def settle_cut(game: Game, phase: Phase) -> None:
     if phase.settled or phase.seek_after is None:
         return
     for stored in game.posts.after(phase.seek_after):
-        if stored.hold is not Hold.OURS and not is_publisher(game, stored.post):
+        if stored.hold is not Hold.OURS and not publishes_receipts(game, stored.post):
             post = stored.post
             phase.cut = pasted_cut(stored.number) if stored.unnumbered else cut_of(post.id, post.posted_at)
             phase.settled = True

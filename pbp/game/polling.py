@@ -9,27 +9,25 @@ from pbp.game.outbox import deliver
 from pbp.game.prompts import next_prompt
 from pbp.game.proposals import digest_of, propose
 from pbp.game.refresh import open_round, refresh
-from pbp.names import name_key
 from pbp.store.drafts import Status
 from pbp.store.record import Record
 from pbp.store.remarks import Concern
 
 
-def poll_game(app: App, settings: GameSettings) -> Record:
+def poll_game(app: App, settings: GameSettings) -> None:
     """Raises ForumError if the thread cannot be read; then nobody is reminded or timed out."""
-    key, began = name_key(settings.name), app.now()
-    record = app.store.record(key)
+    began, record = app.now(), app.store.record(settings.key)
     if settings.is_paste:
         if _wants_a_look(app, settings, record):
             with app.changing(settings.name) as game:
                 game.record.following.can_post = False
                 refresh(game, thread_is_read=True)
-        return app.store.record(key)
+        return
     if record.following.not_before and began < record.following.not_before:
-        return record
+        return
     seen = read_new(app, settings, record)
     if seen is Seen.NOTHING_NEW and not _wants_a_look(app, settings, record):
-        return record
+        return
     if seen is not Seen.WHOLE_ROUND and _needs_whole_round(app, settings):
         read_round(app, settings)
     with app.changing(settings.name) as game:
@@ -37,7 +35,6 @@ def poll_game(app: App, settings: GameSettings) -> Record:
         game.now = began
         refresh(game, thread_is_read=True)
     deliver(app, settings, began)
-    return app.store.record(key)
 
 
 def _wants_a_look(app: App, settings: GameSettings, record: Record) -> bool:

@@ -4,17 +4,22 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from pbp.dice import receipts
 from pbp.errors import InputError, PbpError
-from pbp.forums.forum import ForumError
-from pbp.game.app import App, Game
+from pbp.forums.forum import ForumError, Manner, Markup
+from pbp.game.app import App, Game, fighter_named
 from pbp.game.following import read_round
 from pbp.game.outbox import deliver
 from pbp.game.proposals import propose, unpublished
 from pbp.game.refresh import open_round, refresh
 from pbp.game.release import close, mark_published, note_dice_shown, release
 from pbp.game.undo import withdraw_correction
+from pbp.game.wording import style_of
+from pbp.render.posts import BETWEEN_BLOCKS, tell_view
 from pbp.render.report import INTRO, OUTRO, Occasion, slot_after
+from pbp.render.view import players_view
 from pbp.rules.events import RoundBegan, TurnBegan
 from pbp.store.drafts import ALIVE, OUTGOING, UNAPPROVED, Draft, Status
 
@@ -154,6 +159,30 @@ def narration_slots(game: Game, draft: Draft) -> dict[str, str | None]:
         elif isinstance(event, TurnBegan) and not event.secret:
             slots[slot_after(number, event.who)] = event.who
     return slots | {OUTRO: None}
+
+
+def slot_for(app: App, draft_id: int, after: str | None, *, end: bool = False) -> str:
+    if after is None:
+        return OUTRO if end else INTRO
+    draft = latest_version(app, app.draft(draft_id))
+    with app.viewing(draft.game) as game:
+        who = fighter_named(game.running_state(), after).name
+        slots = [slot for slot, whose in narration_slots(game, draft).items() if whose == who]
+    if not slots:
+        raise InputError(
+            "{who} takes no turn in draft {id}. Put the narration at its top or end.", who=who, id=draft.id
+        )
+    return slots[0]
+
+
+def secrets_of(app: App, draft: Draft) -> str:
+    """The GM's version of a draft, in plain text, if it holds anything that the players are not told."""
+    with app.viewing(draft.game) as game:
+        plan = game.drafts.plan(draft)
+        if plan is None or not any(event.secret for event in plan.report.events):
+            return ""
+        style = replace(style_of(game), manner=Manner(Markup.PLAIN))
+    return BETWEEN_BLOCKS.join(tell_view(players_view(plan.report, gm=True), style))
 
 
 def latest_version(app: App, draft: Draft) -> Draft:

@@ -85,6 +85,7 @@ def _summarise(game: Game, notices: list[Notice]) -> None:
         later=turns.later,
         deadline=None if stopped else turns.deadline,
         notices=(*notices, *record.notes),
+        expects_posts=not stopped and bool(turns.due or game.alive() or (current and not current.fighting)),
         settings=settings_digest(game.settings),
     )
     broken = any(each.concern is Concern.BROKEN for each in notices)

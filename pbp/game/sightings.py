@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from pbp.dice import receipts
 from pbp.forums.forum import Post
 from pbp.game.accounts import characters_of, is_proven, is_publisher
 from pbp.game.advancing import ROUND_STARTERS, move_on
@@ -34,8 +35,8 @@ def note_sightings(game: Game, stored: StoredPost, following: Collection[str]) -
             _doubt(game, stored.post, draft, part)
             continue
         stored.hold = Hold.OURS
-        if not is_publisher(game, stored.post):
-            game.record.publishers.append(name_key(stored.post.author))
+        if (author := name_key(stored.post.author)) not in game.record.publishers and receipts.read(stored.post.text):
+            game.record.publishers.append(author)
         if not part.seen:
             _see(game, stored, draft, part.marker, following)
 

@@ -6,7 +6,6 @@ from pbp.game.app import App, Game
 from pbp.game.following import read_round
 from pbp.game.refresh import refresh
 from pbp.game.release import close
-from pbp.names import name_key
 from pbp.render.report import Occasion
 from pbp.rules.moves import Source
 from pbp.store.drafts import OUTGOING, Status
@@ -24,7 +23,7 @@ def undo(app: App, name: str, *, reopen: bool = False) -> bool:
         try:
             read_round(app, settings)
         except ForumError as error:
-            if any(draft.status in OUTGOING for draft in app.store.drafts.alive(name_key(name))):
+            if any(draft.status in OUTGOING for draft in app.store.drafts.alive(settings.key)):
                 raise InputError(
                     "The thread could not be read, so pbp cannot tell whether the result is in it. {why}",
                     why=error.message,

@@ -21,7 +21,6 @@ from pbp.store.plans import Plan
 MARKER_PREFIX = "pbp-"
 MARKER_LENGTH = 8
 _MARKER_LETTERS = "abcdefghjkmnpqrstuvwyz23456789"  # no x: WordPress turns 3x4 into 3×4
-_GAP = "\n\n"
 
 
 def style_of(game: Game) -> Style:
@@ -46,20 +45,20 @@ def write_preview(game: Game, draft: Draft, plan: Plan) -> None:
     with game.rehearsal() as twin:
         _, turns = advance(twin, draft, plan)
     style = style_of(game)
-    draft.body = _GAP.join(posts.tell(plan.report, style))
+    draft.body = posts.BETWEEN_BLOCKS.join(posts.tell(plan.report, style))
     ending = _ending(plan, turns, [_withheld(receipt) for receipt in plan.receipts], style)
-    draft.text = _GAP.join([draft.edited or draft.body, *ending])
+    draft.text = posts.BETWEEN_BLOCKS.join([draft.edited or draft.body, *ending])
 
 
 def write_final(game: Game, draft: Draft, plan: Plan, turns: Turns | None) -> None:
     style = style_of(game)
-    body = draft.edited.split(_GAP) if draft.edited else posts.tell(plan.report, style)
+    body = draft.edited.split(posts.BETWEEN_BLOCKS) if draft.edited else posts.tell(plan.report, style)
     split_into_parts(game, draft, [*body, *_ending(plan, turns, plan.receipts, style)])
 
 
 def split_into_parts(game: Game, draft: Draft, blocks: Sequence[str]) -> None:
     draft.parts = [Part(marker, text) for marker, text in assemble(blocks, _new_marker, style_of(game))]
-    draft.text = _GAP.join(part.text for part in draft.parts)
+    draft.text = posts.BETWEEN_BLOCKS.join(part.text for part in draft.parts)
     for part in draft.parts:
         game.drafts.keep_marker(draft, part.marker)
 

@@ -15,7 +15,7 @@ from pbp.store.journal import Journal
 from pbp.store.migrations import MIGRATIONS
 from pbp.store.notifications import Notifications
 from pbp.store.posts import Posts
-from pbp.store.record import Record
+from pbp.store.record import Record, Urgency
 
 _PATIENCE_SECONDS = 60
 
@@ -70,16 +70,20 @@ class Store:
 
     def save_record(self, game: str, record: Record) -> None:
         self._db.execute(
-            "insert into games (name, wake_at, data) values (?, ?, ?) on conflict (name) "
-            "do update set wake_at = excluded.wake_at, data = excluded.data where data != excluded.data",
-            [game, record.wake_at and record.wake_at.timestamp(), codec.encode(record)],
+            "insert into games (name, wake_at, expects_posts, data) values (?, ?, ?, ?) on conflict (name) do update "
+            "set (wake_at, expects_posts, data) = (excluded.wake_at, excluded.expects_posts, excluded.data) "
+            "where data != excluded.data",
+            [game, record.wake_at and record.wake_at.timestamp(), record.overview.expects_posts, codec.encode(record)],
         )
 
-    def awake(self, now: datetime) -> set[str]:
+    def urgencies(self, now: datetime) -> dict[str, Urgency]:
+        """Of the games that are not idle."""
         with explained(self.path):
-            return {
-                name for (name,) in self._db.execute("select name from games where wake_at <= ?", [now.timestamp()])
-            }
+            rows = self._db.execute(
+                "select name, wake_at <= :now from games where expects_posts or wake_at <= :now",
+                {"now": now.timestamp()},
+            )
+            return {name: Urgency.NOW if is_due else Urgency.WAITING for name, is_due in rows}
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy, which appears whole or not at all."""

@@ -7,8 +7,7 @@ MIGRATIONS = Migrations("pbp")
 
 @MIGRATIONS()
 def first_tables(db: Database) -> None:
-    db.table("games").create({"name": str, "wake_at": float, "data": bytes}, pk="name")
-    db.table("games").create_index(["wake_at"])
+    db.table("games").create({"name": str, "wake_at": float, "expects_posts": int, "data": bytes}, pk="name")
 
     db.table("posts").create(
         {"game": str, "number": int, "id": str, "unnumbered": int, "data": bytes}, pk=("game", "number")

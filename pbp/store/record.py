@@ -1,6 +1,7 @@
 """All that one game remembers between passes, beside its posts, drafts and journal. A stored format: only add to it."""
 
 from datetime import datetime
+from enum import Enum, auto
 
 from msgspec import Struct, field
 
@@ -12,6 +13,11 @@ from pbp.rules.rulings import Ruling
 from pbp.rules.state import State
 from pbp.rules.steps import FreeRoll
 from pbp.store.remarks import Notice, Remark
+
+
+class Urgency(Enum):
+    NOW = auto()  # a reminder, a deadline or a send has fallen due
+    WAITING = auto()  # for a player's move, or for a post to appear
 
 
 class Following(Struct, omit_defaults=True):
@@ -108,13 +114,14 @@ class Overview(Struct, frozen=True, omit_defaults=True):
     later: tuple[str, ...] = ()
     deadline: datetime | None = None
     notices: tuple[Notice, ...] = ()
+    expects_posts: bool = False
     settings: str = ""  # the digest of those it was worked out under
 
 
 class Record(Struct, omit_defaults=True):
     following: Following = field(default_factory=Following)
     accounts: dict[str, str] = {}  # a name's key to its account id, as first seen
-    publishers: list[str] = []  # keys of the names that our posts appeared under
+    publishers: list[str] = []  # keys of the names that our receipts appeared under
     last_post: int = 0
     tick: int = 0  # counts posts, edits and deletions, to order them as they were seen
     heard: int = 0  # the tick up to which word of absences is taken in

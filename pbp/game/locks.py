@@ -1,0 +1,27 @@
+"""Work that only one process may do at a time. The system frees a lock when its holder dies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from pbp.errors import PbpError
+from pbp.store.files import private_folder
+
+
+class BusyError(PbpError):
+    """Another process holds the lock."""
+
+
+@contextmanager
+def only_one(state_dir: Path, name: str, patience: float = 0) -> Iterator[None]:
+    lock = FileLock(private_folder(private_folder(state_dir) / "locks") / f"{name}.lock", mode=0o600)
+    try:
+        lock.acquire(timeout=patience)
+    except Timeout:
+        raise BusyError("Another pbp worker is running on {folder}. Stop it first.", folder=str(state_dir)) from None
+    try:
+        yield
+    finally:
+        lock.release()

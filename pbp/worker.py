@@ -1,0 +1,152 @@
+"""The schedule. Deadlines live in the database, so the scheduler only decides when to look."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from itertools import takewhile
+
+from apscheduler.executors.pool import ThreadPoolExecutor as JobPool
+from apscheduler.schedulers.background import BackgroundScheduler
+from msgspec import Struct
+
+from pbp.config.settings import GameSettings
+from pbp.errors import PbpError
+from pbp.game.app import App
+from pbp.game.notify import send_notifications
+from pbp.game.polling import poll_game
+from pbp.messages import Message
+from pbp.store.record import Urgency
+
+MOST_HOSTS_AT_ONCE = 64
+_TICK = timedelta(seconds=0.5)
+_SHORTEST_PAUSE = timedelta(seconds=1)
+_LONGEST_PAUSE = timedelta(hours=1)
+_LOOKS_PER_DEADLINE = 20
+_IDLE_SLOWDOWN = 5
+_MOST_DOUBLINGS = 5
+
+log = logging.getLogger(__name__)
+
+
+def poll_once(app: App) -> dict[str, Message]:
+    """One pass over every game. Returns what went wrong, by game."""
+    hosts = _by_host(app.settings.game).values()
+    with ThreadPoolExecutor(MOST_HOSTS_AT_ONCE) as pool:
+        passes = pool.map(lambda games: [(game.name, _poll(app, game)) for game in games], hosts)
+        failures = {name: outcome for done in passes for name, outcome in done if outcome}
+    send_notifications(app)
+    return failures
+
+
+@contextmanager
+def working(app: App) -> Iterator[None]:
+    """Polls in the background until the block ends."""
+    # A laptop's sleep makes every job late, and none may be dropped for it.
+    defaults = {"misfire_grace_time": None, "coalesce": True}
+    pools = {"default": JobPool(2), "hosts": JobPool(MOST_HOSTS_AT_ONCE)}
+    scheduler = BackgroundScheduler(executors=pools, job_defaults=defaults, timezone=UTC)
+    # It warns whenever a slow notifier makes it skip a tick, which is as intended.
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)
+    rota = _Rota(app, scheduler)
+    for job in (rota.dispatch, rota.notify):
+        scheduler.add_job(job, "interval", seconds=_TICK.total_seconds(), next_run_time=datetime.now(UTC))
+    scheduler.start()
+    try:
+        yield
+    finally:
+        rota.stopping = True
+        scheduler.shutdown()
+
+
+class _Visit(Struct, frozen=True):
+    settings: GameSettings
+    at: datetime
+    failures: int = 0
+
+
+class _Rota:
+    """A host's games are one job, so each host gets one request at a time and a slow one delays no other."""
+
+    def __init__(self, app: App, scheduler: BackgroundScheduler) -> None:
+        self._app = app
+        self._scheduler = scheduler
+        self._visits: dict[str, _Visit] = {}
+        self._busy: set[str] = set()
+        self._complaints: dict[str, str] = {}
+        self.stopping = False
+
+    def dispatch(self) -> None:
+        with self._reported("configuration"):
+            self._app.reload()
+        with self._reported("state"):
+            now = self._app.now()
+            urgencies = self._app.store.urgencies(now)
+            due = (game for game in self._app.settings.game if self._is_due(game, urgencies.get(game.key), now))
+            for host, games in _by_host(due).items():
+                if host not in self._busy and not self.stopping:
+                    self._busy.add(host)
+                    self._scheduler.add_job(self._visit, args=(host, games), executor="hosts")
+
+    def notify(self) -> None:
+        with self._reported("notifications"):
+            send_notifications(self._app)
+
+    def _is_due(self, game: GameSettings, urgency: Urgency | None, now: datetime) -> bool:
+        last = self._visits.get(game.key)
+        return last is None or last.settings != game or now - last.at >= pause_for(game, urgency, last.failures)
+
+    def _visit(self, host: str, games: list[GameSettings]) -> None:
+        try:
+            for game in takewhile(lambda _: not self.stopping, games):
+                failure, last = _poll(self._app, game), self._visits.get(game.key)
+                failures = (last.failures if last else 0) + 1 if failure else 0
+                self._visits[game.key] = _Visit(game, self._app.now(), failures)
+                self._complain(f"game {game.name}", failure)
+        finally:
+            self._busy.discard(host)
+
+    @contextmanager
+    def _reported(self, about: str) -> Iterator[None]:
+        try:
+            yield
+        except PbpError as error:
+            self._complain(about, error.message)
+        else:
+            self._complain(about, None)
+
+    def _complain(self, about: str, failure: Message | None) -> None:
+        """Once, and not at every tick."""
+        if failure and self._complaints.get(about) != str(failure):
+            log.warning("%s: %s", about, failure)
+        self._complaints[about] = str(failure)
+
+
+def pause_for(game: GameSettings, urgency: Urgency | None, failures: int) -> timedelta:
+    """Between two polls of a game."""
+    usual = max(min(game.poll_every, game.deadline / _LOOKS_PER_DEADLINE), _SHORTEST_PAUSE)
+    if failures:
+        return min(usual * (1 << min(failures - 1, _MOST_DOUBLINGS)), max(usual, _LONGEST_PAUSE))
+    if urgency is Urgency.NOW:
+        return _SHORTEST_PAUSE
+    return usual if urgency is Urgency.WAITING else usual * _IDLE_SLOWDOWN
+
+
+def _poll(app: App, game: GameSettings) -> Message | None:
+    try:
+        poll_game(app, game)
+    except PbpError as error:
+        return error.message
+    except Exception as error:  # a bug met in one game must stop no other
+        log.debug("%s", game.name, exc_info=True)
+        return Message("pbp met a fault of its own ({fault}). Please report it.", fault=repr(error))
+    return None
+
+
+def _by_host(games: Iterable[GameSettings]) -> dict[str, list[GameSettings]]:
+    hosts = defaultdict(list)
+    for game in games:
+        hosts[game.site].append(game)
+    return hosts
