@@ -1,6 +1,6 @@
 """Who acts in each clause of a post."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from pbp.moves.clauses import CONDITIONS, Clause, Link, is_verb
@@ -12,7 +12,7 @@ from pbp.moves.terseness import VERBS
 from pbp.moves.vocabulary import Sense
 
 _THIRD_PERSON = (Form.PRESENT, Form.PAST, Form.HABIT, Form.FUTURE)
-_SUBORDINATE = (*CONDITIONS, Link.BECAUSE, Link.UNTIL, Link.PURPOSE)
+_SUBORDINATE = (*CONDITIONS, Link.BECAUSE, Link.MEANWHILE, Link.UNTIL, Link.PURPOSE)
 _MINE = (Sense.WEAPON, Sense.MISSILE, Sense.SHIELD, Sense.ATTACK, Sense.ZONE)
 
 
@@ -28,6 +28,7 @@ class Agent:
     who: str  # the author's character who is, or would be, acting
     term: Term | None = None
     after_friend: bool = False
+    thing: bool = False  # the character's weapon or spell
 
 
 class Agents:
@@ -78,7 +79,7 @@ class Agents:
         if subject.has(Sense.IT, Sense.YOU, Sense.FOE, Sense.ANYONE):
             return Agent(Whose.THEIRS, who, subject)
         if subject.mention or subject.has(*_MINE):
-            return self._resumed(None)
+            return replace(self._resumed(None), thing=True)
         return Agent(Whose.PERHAPS, who, subject)
 
 
@@ -112,7 +113,8 @@ def _english_subject(clause: Clause, brief: bool) -> Term | None:
             return term
         if term.has(*VERBS, Sense.DO, Sense.TRY, Sense.IDLE, Sense.BE) and is_verb(term):
             noun = terms[index - 1] if index else None
-            return noun if noun and noun.determined and noun.preposition is None else None
+            finite = not brief or term.form is not Form.PLAIN
+            return noun if noun and noun.determined and noun.preposition is None and finite else None
         if term.unknown and term.form is not Form.PLAIN and not term.determined and term.preposition is None:
             noun = terms[index - 1] if index else None
             return noun if noun and noun.determined and noun.preposition is None and not brief else None

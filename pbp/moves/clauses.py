@@ -20,6 +20,7 @@ class Link(IntEnum):
     START = auto()
     AND = auto()
     THEN = auto()
+    MEANWHILE = auto()
     OR = auto()
     BECAUSE = auto()
     PURPOSE = auto()
@@ -110,7 +111,11 @@ def _clauses(terms: list[Term]) -> list[Clause]:
 
 def _link(term: Term, ahead: Sequence[Term], current: Clause) -> Link | None:
     if not term.is_word:
-        return _MARKS.get(term.text)
+        # After a lone name an arrow points at its target; elsewhere it leads to the next move.
+        pointing = (
+            _MARKS.get(term.text) is Link.THEN and term.text != ";" and bool(ahead) and ahead[0].names(Kind.PERSON)
+        )
+        return Link.COLON if pointing else _MARKS.get(term.text)
     following = ahead[0] if ahead and ahead[0].is_word else None
     if term.text == "to" and len(term.tokens) == 1:
         chained = bool(current.terms) and current.terms[-1].has(*_TAKES_INFINITIVE)
@@ -118,6 +123,8 @@ def _link(term: Term, ahead: Sequence[Term], current: Clause) -> Link | None:
         return Link.PURPOSE if verb and not chained and current.link not in CONDITIONS else None
     if term.mention or not _joins_here(term, ahead, current):
         return None
+    if term.text in ("as", "while") and len(term.tokens) == 1:
+        return Link.MEANWHILE
     if term.text == "before" and not (following and following.form is Form.GERUND):
         return Link.BECAUSE
     return next((link for sense, link in _JOINING.items() if term.has(sense)), None)
@@ -132,6 +139,10 @@ def _joins_here(term: Term, ahead: Sequence[Term], current: Clause) -> bool:
             return bool(ahead) and (
                 bool(ahead[0].mention) or ahead[0].has(Sense.HE, Sense.SHE, Sense.IT, Sense.DETERMINER)
             )
+        case "и" if current.terms and current.terms[-1].has(Sense.ATTACK, Sense.WIELD):
+            return not (ahead and ahead[0].names(Kind.PERSON) and any(each.text == "и" for each in ahead))
+        case "should":
+            return not current.terms
         case "едва":
             return not current.terms
         case "next" | "as" | "то":

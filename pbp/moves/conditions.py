@@ -61,18 +61,23 @@ def _upon(clause: Clause) -> Upon:
     if clause.has(Sense.ABSENT):
         return Upon.ABSENT
     terms = clause.terms
-    busy = any(term.has(*GOING, Sense.FIXTURE) and not term.has(Sense.DOWN) for term in terms)
-    busy |= any(term.unknown and (term.preposition or term.determined) for term in terms)
-    busy |= any(term.has(Sense.WIELD) and term.text.startswith("c") for term in terms)  # "comes down"
-    if clause.has(Sense.DOWN, Sense.ALIVE) and not busy:
+    if clause.has(Sense.DOWN, Sense.ALIVE) and not any(map(_tells_of_more_than_a_fall, terms)):
         fallen = clause.has(Sense.DOWN) and not clause.has(Sense.ALIVE)
         return Upon.DOWN if fallen != clause.has(Sense.NOT) else Upon.ALIVE
-    about_another = any(
-        term.names(Kind.PERSON) or term.has(Sense.HE, Sense.SHE, Sense.IT, Sense.ANYONE) for term in terms
-    )
-    if clause.has(Sense.FEASIBLE, Sense.POINTS) and not about_another:
+    if any(term.names(Kind.PERSON) or term.has(Sense.HE, Sense.SHE, Sense.IT, Sense.ANYONE) for term in terms):
+        mine = clause.has(Sense.ME) and not clause.has(Sense.HE, Sense.SHE)
+        return Upon.TRIGGER if not mine else Upon.FEASIBLE if clause.has(Sense.FEASIBLE) else Upon.OWN_DEED
+    if clause.has(Sense.FEASIBLE, Sense.POINTS):
         if clause.has(Sense.NOT):
             return Upon.OWN_DEED
         return Upon.DOWN if clause.has(Sense.ATTACK) else Upon.FEASIBLE
     mine = any(term.has(Sense.ME) or term.form is Form.FIRST_PERSON for term in terms)
-    return Upon.OWN_DEED if mine and not about_another else Upon.TRIGGER
+    return Upon.OWN_DEED if mine or all(term.has(Sense.QUESTION, Sense.NOT) for term in terms) else Upon.TRIGGER
+
+
+def _tells_of_more_than_a_fall(term: Term) -> bool:
+    """As "comes down the stairs" and "drops the box" do."""
+    if term.has(Sense.DOWN):
+        return False
+    an_object = term.unknown and term.determined and term.preposition is None
+    return an_object or term.has(*GOING, Sense.FIXTURE) or "come" in term.tokens[0].grammar.lemmas

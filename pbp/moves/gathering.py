@@ -49,6 +49,7 @@ class Loose:
 class Gathered:
     intents: list[Intent] = field(default_factory=list)
     loose: list[Loose] = field(default_factory=list)
+    passed_over: list[Clause] = field(default_factory=list)  # reasons and thoughts
     denied: list[tuple[Action, Slots]] = field(default_factory=list)
     others: list[tuple[Segment, list[Term]]] = field(default_factory=list)  # moves given to other characters
     remarks: list[tuple[DoubtKind, list[Term]]] = field(default_factory=list)
@@ -115,7 +116,11 @@ class _Walk:
             return
         if (ready := slots.first(Sense.READY)) and not clause.has(Sense.NOT) and agent.whose is Whose.MINE:
             self.gathered.unfinished_ready = ready
-        if head := head_of(slots, brief):
+        head = head_of(slots, brief)
+        if head and head.action is Action.MOVE and agent.thing and not brief:
+            # It is the arrow that goes, not the archer.
+            head = head._replace(action=Action.ATTACK, shaky=not slots.weapons) if slots.aims_at_foe else None
+        if head:
             self._headed(head, slots, clause, place, agent, brief)
         elif not self._fragment(slots, clause, place, agent, brief):
             self._verbless(slots, clause, place, agent, brief)
@@ -139,6 +144,8 @@ class _Walk:
         if clause.link is Link.UNTIL and last:
             last.until_down = clause.has(Sense.DOWN, Sense.POINTS) or not clause.terms
             last.shaky |= not last.until_down
+        if place.musing or clause.link is Link.BECAUSE:
+            self.gathered.passed_over.append(clause)
         return place.recalling or place.musing or clause.link in (Link.BECAUSE, Link.UNTIL)
 
     def _close(self, place: _Place) -> None:
@@ -184,13 +191,15 @@ class _Walk:
         elif force is not Force.VOID:
             intent = self._intent(head.action, head.term, slots, clause, place, brief)
             intent.shaky = head.shaky or force is Force.SHAKY or (place.segment.italic and not brief)
+            intent.shaky |= brief and place.segment.style is not Style.DECLARED and _is_lost_in_chatter(slots, place)
             intent.owned = agent.term is not None or clause.has(Sense.ME) or head.term.form is Form.FIRST_PERSON
             self._add(intent)
 
     def _intent(self, action: Action, head: Term, slots: Slots, clause: Clause, place: _Place, brief: bool) -> Intent:
         terms, place.aiming = [*(place.aiming if action in _ECHOING else ()), *slots.terms], []
         intent = Intent(action, slots.who, head, terms, place.segment, place.sentence.terms, clause.link, brief)
-        intent.at_hand = place.at_hand
+        drawn = self._last.slots(self._context).items[-1:] if self._last and slots.wields_it else []
+        intent.at_hand = place.at_hand or drawn
         intent.readied, self.gathered.unfinished_ready = self.gathered.unfinished_ready is not None, None
         if place.condition:
             intent.condition, place.condition.used = place.condition, True
@@ -244,12 +253,16 @@ class _Walk:
 
     def _verbless(self, slots: Slots, clause: Clause, place: _Place, agent: Agent, brief: bool) -> None:
         head = implied_head(slots, brief)
-        if head is None and brief and slots.weapons and (self.gathered.unfinished_ready or len(slots.terms) == 1):
+        if head is None and brief and slots.has(Sense.SWEEP):
+            head = Head(Action.ATTACK, slots.terms[0], None)
+        elif head is None and brief and slots.weapons and (self.gathered.unfinished_ready or len(slots.terms) == 1):
             head = Head(Action.ATTACK, slots.terms[0], None) if not clause.has(Sense.STOW, Sense.NOT) else None
         if head and not (clause.has(Sense.NOT) and head.verb is None):
             self._headed(head, slots, clause, place, agent, brief)
             return
-        if slots.has(Sense.AIM) or (brief and slots.foes and all(not term.unknown for term in slots.terms)):
+        if slots.has(Sense.AIM, Sense.SWEEP) or (
+            brief and slots.foes and all(not term.unknown for term in slots.terms)
+        ):
             place.aiming += slots.terms
         if agent.whose is Whose.MINE or slots.foes:
             self.gathered.loose.append(Loose(slots, clause, place.segment, brief, headed=False))
@@ -268,7 +281,19 @@ def _told_part(sentence: Sentence, segment: Segment) -> list[Clause]:
         for at, clause in enumerate(clauses)
         if any(term.has(Sense.QUESTION) for term in (*clause.opener, *clause.terms[:2]))
     )
-    return clauses[: next(asking, 0)] if segment.style is not Style.STORY else []
+    return (
+        clauses[: next(asking, 1 if segment.style is Style.DECLARED and len(clauses) > 1 else 0)]
+        if segment.style is not Style.STORY
+        else []
+    )
+
+
+def _is_lost_in_chatter(slots: Slots, place: _Place) -> bool:
+    """An action word with nothing of the scene about it, in a sentence that is mostly about something else."""
+    anchored = any(
+        term.mention or term.has(Sense.CELL, Sense.UNIT, Sense.FIXTURE, Sense.SKILL) for term in place.sentence.terms
+    )
+    return not anchored and sum(term.unknown for term in slots.terms) > 1
 
 
 def _tags_a_thought(clause: Clause) -> bool:

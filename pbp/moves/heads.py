@@ -25,6 +25,8 @@ class Head(NamedTuple):
 
 
 def head_of(slots: Slots, brief: bool) -> Head | None:
+    if _quotes_a_figure(slots):
+        return None
     for rule in (_taught, _ability, _skill, _shielding, _verb_with_object, _verb_alone):
         if head := rule(slots, brief):
             return head
@@ -46,6 +48,20 @@ def implied_head(slots: Slots, brief: bool) -> Head | None:
     if brief and slots.has(Sense.AIM) and slots.foes:
         return Head(Action.ATTACK, terms[0], verb, shaky=True)
     return None
+
+
+def _quotes_a_figure(slots: Slots) -> bool:
+    """As in "Защита у меня 12" and "Dexterity +2"."""
+    first = slots.terms[0] if slots.terms else None
+    figure = any(term.has(Sense.NUMBER) and not term.text.isalpha() for term in slots.terms)
+    plain = not (slots.people or slots.cells or slots.abilities or slots.has(Sense.CHECK, Sense.CONCENTRATE, *GOING))
+    return (
+        figure
+        and plain
+        and first is not None
+        and (not first.russian or first.form is Form.NO_VERB)
+        and len(slots.terms) > 1
+    )
 
 
 def _finite_verb(terms: list[Term]) -> Term | None:
@@ -123,7 +139,9 @@ def _shielding(slots: Slots, brief: bool) -> Head | None:
 
 
 def _armed_blow(slots: Slots) -> bool:
-    return slots.aims_at_foe and bool(slots.weapons or slots.zones or slots.has(Sense.MISSILE, Sense.DUAL, Sense.SWEEP))
+    return slots.aims_at_foe and bool(
+        slots.weapons or slots.zones or slots.has(Sense.MISSILE, Sense.DUAL, Sense.SWEEP) or slots.wields_it
+    )
 
 
 def _handles_a_thing(slots: Slots) -> bool:
@@ -137,7 +155,7 @@ _WITH_OBJECT: tuple[tuple[tuple[Sense, ...], Action, Callable[[Slots], object]],
     ((Sense.WIELD,), Action.ATTACK, _armed_blow),
     ((Sense.EQUIP,), Action.EQUIP, lambda slots: slots.items and not slots.foes),
     ((Sense.GUARD, Sense.DEFEND), Action.DEFEND, lambda slots: slots.friends),
-    ((Sense.SUPPORT,), Action.SUPPORT, lambda slots: slots.friends),
+    ((Sense.SUPPORT,), Action.SUPPORT, lambda slots: slots.friends or slots.pronouns),
     (GOING, Action.MOVE, lambda slots: slots.has_destination),
     ((Sense.INTERACT,), Action.INTERACT, _handles_a_thing),
     ((Sense.ATTACK,), Action.INTERACT, lambda slots: _handles_a_thing(slots) and not slots.aims_at_foe),
@@ -174,10 +192,14 @@ def _verb_with_object(slots: Slots, brief: bool) -> Head | None:
 def _verb_alone(slots: Slots, brief: bool) -> Head | None:
     if brief and (slots.weapons and slots.aims_at_foe) and not slots.has(Sense.MODE, *GOING, Sense.ATTACK):
         return None
+    if not brief and slots.has(Sense.SWEEP) and not slots.has(Sense.ATTACK):
+        return None
     for table in (_ALONE, _ALONE_IN_BRIEF if brief else ()):
         for term in slots.terms:
             for sense, action in table:
-                if term.has(sense) and (head := _headed(action, term, slots, brief)):
+                stray = brief and table is not _ALONE and not _leads(term, slots.terms)
+                stray |= action is Action.MOVE and term.has(Sense.ZONE, Sense.MISSILE, Sense.FIXTURE)
+                if term.has(sense) and not stray and (head := _headed(action, term, slots, brief)):
                     return head._replace(shaky=action is Action.INTERACT and bool(slots.people))
     return None
 
@@ -194,3 +216,7 @@ def _headed(action: Action, term: Term, slots: Slots, brief: bool) -> Head | Non
         return None
     light = _verb_among(slots.terms[: slots.terms.index(term)], *_LIGHT_VERBS)
     return Head(action, term, light) if light or brief else None
+
+
+def _leads(term: Term, terms: list[Term]) -> bool:
+    return term.preposition is None and sum(each.unknown for each in terms[: terms.index(term)]) <= 1

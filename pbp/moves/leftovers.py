@@ -4,8 +4,9 @@ from msgspec.structs import astuple
 
 from pbp.moves.clauses import Link, is_verb
 from pbp.moves.context import Context
-from pbp.moves.findings import Findings, Found
+from pbp.moves.findings import UNDECIDED, Findings, Found
 from pbp.moves.gathering import Gathered, Loose
+from pbp.moves.intents import Intent
 from pbp.moves.mentions import Kind
 from pbp.moves.morphology import Form
 from pbp.moves.reading import DoubtKind
@@ -37,9 +38,44 @@ def account_for_leftovers(gathered: Gathered, segments: list[Segment], context: 
         _last_resort(declared, findings)
         return
     named = {value for found in findings.moves for value in _values(found.move)}
+    for clause in gathered.passed_over:
+        if any(
+            (term.has(Sense.CELL) or term.names(Kind.ABILITY))
+            and not named & {*term.candidates, term.senses.get(Sense.CELL)}
+            and not (term.mention and term.mention.partial)
+            for term in clause.terms
+        ):
+            findings.doubt(DoubtKind.UNEXPLAINED, clause.terms)
     for each in loose:
         if _is_suspect(each, named, bool(findings.moves)):
             findings.doubt(DoubtKind.UNEXPLAINED, each.clause.terms)
+
+
+def unused_terms(intent: Intent, slots: Slots, move: Move) -> list[Term]:
+    """Cells, names and counts that stood by a move and are not in it."""
+    values = _values(move)
+    repeatable = move.do in (Action.ATTACK, Action.USE, Action.CHECK)
+    named = (
+        [*slots.foes, *slots.abilities]
+        if move.do not in (Action.DEFEND, Action.INTERACT, Action.PASS)
+        else slots.abilities
+    )
+    unused = [
+        term
+        for term in named
+        if UNDECIDED not in values and not values & set(term.candidates) and not (move.to and term.names(Kind.PERSON))
+    ]
+    unused = [term for term in unused if term.names(Kind.PERSON) or not term.senses]
+    unused += [
+        term
+        for term in slots.terms
+        if term.has(Sense.CELL) and not move.to and not term.preposition in (Sense.FROM, Sense.WITH)
+    ]
+    unused += [term for term in slots.terms if term.senses.get(Sense.UNIT) and not (move.distance or move.to)]
+    unused += [term for term in slots.terms if term.has(Sense.TIMES) and not repeatable]
+    if intent.brief and move.do in (Action.ATTACK, Action.MOVE):
+        unused += [term for term in slots.terms if term.has(Sense.NUMBER) and term.text.isdigit() and not move.to]
+    return unused
 
 
 def _values(move: Move) -> set[object]:
@@ -141,7 +177,9 @@ def _is_suspect(loose: Loose, named: set[object], beside_moves: bool) -> bool:
 
 def _is_suspect_in_summary(loose: Loose) -> bool:
     slots = loose.slots
-    if slots.has(Sense.IDLE, Sense.STOW, Sense.STAY, Sense.READY, Sense.WANT, Sense.THINK):
+    if (slots.has(Sense.BACK) and slots.items) or slots.has(
+        Sense.IDLE, Sense.STOW, Sense.STAY, Sense.READY, Sense.WANT, Sense.THINK
+    ):
         return False
     if (
         slots.zones

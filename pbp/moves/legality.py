@@ -4,8 +4,9 @@ from pbp.moves.context import Context
 from pbp.moves.findings import UNDECIDED, Findings
 from pbp.moves.reading import DoubtKind
 from pbp.names import closest
-from pbp.rules.moves import Action, Move, Standing
+from pbp.rules.moves import Action, Move, Repertoire, Standing
 
+BLOCK = "block"
 _NEEDS_ONE_OF = {
     Action.ATTACK: ("target",),
     Action.MOVE: ("to", "toward", "away_from", "distance"),
@@ -16,6 +17,11 @@ _NEEDS_ONE_OF = {
     Action.COVER: ("zones",),
     Action.SUPPORT: ("target",),
 }
+
+
+def modes_of(repertoire: Repertoire) -> tuple[str, ...]:
+    """A shield can be raised even where there is no choice of defences."""
+    return repertoire.defence_modes or (BLOCK,)
 
 
 def is_complete(move: Move) -> bool:
@@ -34,7 +40,7 @@ def vet_move(move: Move, who: str, words: str, context: Context, findings: Findi
     if (move.zone or move.zones) and not repertoire.zones:
         findings.block(DoubtKind.NOT_IN_SYSTEM, words)
     for given, known, kind in (
-        (move.mode, repertoire.defence_modes, DoubtKind.NOT_IN_SYSTEM),
+        (move.mode, modes_of(repertoire), DoubtKind.NOT_IN_SYSTEM),
         (move.skill, (*repertoire.skills, *context.skills), DoubtKind.NOT_IN_SYSTEM),
         (move.ability, member.abilities, DoubtKind.NOT_ON_SHEET),
         (move.weapon or move.item, member.items, DoubtKind.NOT_ON_SHEET),

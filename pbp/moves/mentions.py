@@ -151,7 +151,7 @@ def _number_after(tokens: Sequence[Token], borne: set[str | None]) -> tuple[str 
     if at >= len(tokens):
         return None, 0
     token, following = tokens[at], tokens[at + 1 : at + 2]
-    if not signed and following and _COUNTED & vocabulary().senses_of(following[0]).keys():
+    if not signed and following and _is_counted(following[0]):
         return None, 0
     if token.shape is Shape.NUMBER:
         return (token.text if token.text.isdigit() else None), at + 1
@@ -161,6 +161,12 @@ def _number_after(tokens: Sequence[Token], borne: set[str | None]) -> tuple[str 
         return None, 0
     spelt = vocabulary().senses_of(token).get(Sense.NUMBER)
     return spelt or (ordinal_of(token) if is_russian(token.text) or token.shape is Shape.ORDINAL else None), at + 1
+
+
+def _is_counted(token: Token) -> bool:
+    """As in "гуля 2 раза", but not in "hits Drowner 2 square in the chest"."""
+    singular = token.grammar.lemmas == {token.text} and len(token.text) > 2 and token.text != "раз"
+    return not singular and bool(_COUNTED & vocabulary().senses_of(token).keys())
 
 
 def _tag(token: Token) -> str | None:
@@ -209,8 +215,8 @@ def _labels(kind: Kind, name: str, spelt: str) -> Iterator[_Label]:
 def _stands_alone(kind: Kind, part: Sequence[Token], last: bool) -> bool:
     if any(len(edge.text) < 3 or _LITTLE_WORDS & vocabulary().senses_of(edge).keys() for edge in (part[0], part[-1])):
         return False
-    if kind in (Kind.PERSON, Kind.ABILITY):
+    if kind is Kind.PERSON:
         return True
-    if is_russian(part[-1].text):
-        return kind is not Kind.SKILL and not part[-1].grammar.adjective
-    return kind is not Kind.SKILL and (last or Sense.WEAPON in vocabulary().senses_of(part[-1]))
+    if kind is Kind.SKILL or part[-1].grammar.adjective or ordinal_of(part[-1]):
+        return False
+    return last or kind is Kind.ABILITY or is_russian(part[-1].text) or Sense.WEAPON in vocabulary().senses_of(part[-1])

@@ -59,7 +59,7 @@ def _is_denied(terms: list[Term], head: Head) -> bool:
 
 def _in_summary(head: Head) -> Force:
     verb = head.verb
-    if verb is None or not verb.russian or not verb.tokens[0].grammar.verb:
+    if verb is None or not verb.russian or not (verb.tokens[0].grammar.verb or verb.tokens[0].grammar.adjective):
         return Force.FIRM
     if verb.form is Form.OF_OTHERS:
         return Force.UNTOLD

@@ -133,8 +133,11 @@ class _Order:
             *_spelt("zones"),
             *_spelt("modes"),
         ]
+        aimless = any(found.move.do is Action.USE and not found.move.target for found in read.moves)
         for term in self._segment.terms:
-            if term.unknown or (term.has(Sense.NUMBER) and not term.mention):
+            if term.unknown and aimless:
+                self._findings.block(DoubtKind.UNKNOWN_NAME, [term], closest(term.text, known))
+            elif term.unknown or (term.has(Sense.NUMBER) and not term.mention):
                 self._findings.doubt(DoubtKind.UNEXPLAINED, [term], closest(term.text, known))
 
     def _suggestions(self) -> list[str]:

@@ -7,7 +7,7 @@ from pbp.moves.conditions import Condition, Upon
 from pbp.moves.findings import UNDECIDED, Findings, Found
 from pbp.moves.gathering import gather
 from pbp.moves.intents import Intent
-from pbp.moves.leftovers import account_for_leftovers
+from pbp.moves.leftovers import account_for_leftovers, unused_terms
 from pbp.moves.legality import is_complete, vet_move
 from pbp.moves.morphology import Form
 from pbp.moves.reading import DoubtKind
@@ -63,6 +63,8 @@ class _Passage:
             case Action.CHECK if not slots.skills:
                 meant = slots.people or slots.value(Sense.DEED) not in _PASSING_DEEDS
                 keep = not rivals and bool(meant or any(term.has(Sense.TRY) for term in intent.sentence))
+            case Action.PASS:
+                keep = len(intent.head.tokens) > 1 or slots.has(Sense.ROUND, Sense.COMMAND)
             case Action.CONCENTRATE:
                 keep = not rivals and not slots.foes
             case Action.DEFEND:
@@ -88,7 +90,9 @@ class _Passage:
         if slots.weapons or intent.at_hand or slots.has(Sense.FOE, Sense.ANYONE):
             return True
         antecedents = self._referents.antecedents(intent.head, self._context.foes_of(intent.who))
-        return bool(antecedents or intent.owned) and (bool(slots.pronouns) or not strange_nouns(intent))
+        return bool(antecedents or (intent.owned and intent.head.form is not Form.PAST)) and (
+            bool(slots.pronouns) or not strange_nouns(intent)
+        )
 
     def _taught(self, intent: Intent, lines: str) -> None:
         for line in lines.split(";"):
@@ -111,6 +115,8 @@ class _Passage:
                 return
             move = destined
         self._made[intent] = move
+        if unused := unused_terms(intent, slots, move):
+            findings.doubt(DoubtKind.UNEXPLAINED, unused)
         if intent.shaky or slots.has(Sense.HEDGE):
             findings.doubt(DoubtKind.GUESSED, intent.terms)
         focus = move.target or move.toward
@@ -179,7 +185,11 @@ class _Passage:
             and not intent.brief
             and not any(term.has(Sense.WILL) for term in intent.terms)
         )
-        if narrated or any(found.move.do is Action.READY for found in self._findings.moves):
+        # With no word of readying, no verb of its own, or nobody to watch, it may be some other kind of "if".
+        vague = not intent.readied and (
+            intent.echoes or condition.clause.has(Sense.DOWN) or not _watches_someone(condition)
+        )
+        if narrated or vague or any(found.move.do is Action.READY for found in self._findings.moves):
             self._findings.doubt(DoubtKind.GUESSED, intent.sentence)
         watched, trigger = Slots(condition.terms, self._context, intent.who), condition.trigger
         ally = watched.friends[0].candidates[0] if watched.friends else None
@@ -210,6 +220,11 @@ class _Passage:
         else:
             order = Standing(turn=(*(self._findings.standing.get(intent.who, Standing()).turn or ()), move))
         self._findings.order(intent.who, order)
+
+
+def _watches_someone(condition: Condition) -> bool:
+    someone = (Sense.HE, Sense.SHE, Sense.IT, Sense.ANYONE, Sense.FOE, Sense.TRIGGER)
+    return any(term.mention or term.has(*someone) for term in condition.terms)
 
 
 def _is_standing(intent: Intent) -> bool:

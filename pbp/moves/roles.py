@@ -6,6 +6,7 @@ from pbp.moves.context import Context
 from pbp.moves.findings import Findings
 from pbp.moves.gear import ability_for, item_to_draw, items_for, weapon_for
 from pbp.moves.intents import Intent
+from pbp.moves.legality import BLOCK, modes_of
 from pbp.moves.mentions import Kind
 from pbp.moves.reading import DoubtKind
 from pbp.moves.referents import Referents
@@ -15,7 +16,7 @@ from pbp.moves.vocabulary import Sense
 from pbp.names import closest
 from pbp.rules.moves import Action, Move
 
-_BLOCK, _PARRY = "block", "parry"
+_PARRY = "parry"
 
 
 def strange_nouns(intent: Intent) -> list[Term]:
@@ -173,10 +174,12 @@ class Roles:
             return replace(move, dual=True)
         shields = [term for term in slots.items if term not in slots.weapons and _is_instrument(term)]
         at_hand = [term for term in self._intent.at_hand if items_for(term, slots)]
-        named = [weapon_for(term, slots, self._findings) for term in slots.weapons or shields or at_hand[-1:]]
+        held = [term for term in slots.weapons if term is not self._intent.head or items_for(term, slots)]
+        named = [weapon_for(term, slots, self._findings) for term in held or shields or at_hand[-1:]]
         weapons = list(dict.fromkeys(filter(None, named)))
         if len(weapons) > 1:
-            self._doubt()
+            if not self._intent.brief:
+                self._doubt()
             return replace(move, dual=True)
         if echoed and not slots.weapons:
             return replace(move, weapon=echoed.weapon, dual=echoed.dual)
@@ -206,10 +209,8 @@ class Roles:
 
     def _defence(self) -> Move:
         slots = self._slots
-        modes = self._context.repertoire.defence_modes
-        mode = slots.value(Sense.MODE) or (_BLOCK if slots.has(Sense.SHIELD) else None)
-        if mode in modes and not slots.has(Sense.MODE):
-            self._doubt()
+        modes = modes_of(self._context.repertoire)
+        mode = slots.value(Sense.MODE) or (BLOCK if slots.has(Sense.SHIELD) else None)
         covers = [name for term in slots.terms if term.names(Kind.COVER) for name in term.candidates]
         kept = [term.senses[Sense.POINTS] for term in slots.terms if term.has(Sense.POINTS)]
         return Move(
@@ -232,10 +233,14 @@ class Roles:
             targets = [self._one_of(watched.foes, self._foes)]
         elif not targets and (focus := self._referents.in_focus) and focus in among and ability in slots.cures:
             targets = [focus]
+        elif not targets and (nearby := self._nearby(among)):
+            self._doubt()
+            targets = nearby if len(nearby) == 1 and ability in slots.cures else []
         elif not targets and (
             strange := [term for term in strange_nouns(self._intent) if term.preposition is Sense.AT]
         ):
-            self._findings.doubt(DoubtKind.UNKNOWN_NAME, strange, closest(self._findings.words(strange), self._others))
+            note = self._findings.block if self._intent.brief else self._findings.doubt
+            note(DoubtKind.UNKNOWN_NAME, strange, closest(self._findings.words(strange), self._others))
         target, *further = targets or [None]
         return Move(
             Action.USE,
@@ -244,6 +249,11 @@ class Roles:
             targets=tuple(further),
             to=slots.cells[0] if slots.cells else None,
         )
+
+    def _nearby(self, among: list[str]) -> list[str]:
+        """In a story, whom an ability is for may be told in another clause."""
+        told = self._intent.sentence if not self._intent.brief else []
+        return list({name: None for term in told for name in term.candidates if name in among})
 
     def _recipients(self, among: list[str]) -> list[str]:
         slots = self._slots

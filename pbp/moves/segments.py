@@ -23,10 +23,11 @@ _RULE = re.compile(r"[-–—*_=~#. ]{3,}")
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?://+|\(\(|\[\[)")
 _BRACKETED_END = re.compile(r"(?:^|(?<=[.!?…,])\s+)[(\[{*](?=[^()\[\]]*(?:\([^()]*\)[^()\[\]]*)*[)\]}*][.\s]*$)")
 _LABEL = re.compile(
-    r"(?:^|(?<=[.!?…,:(\[])|(?<=//))\s?([^\W\d](?:[\w ;/'’]|(?<=\b\w)\.){0,35}(?:\([^()]{0,30}\)\s?)?)(:|\s[-–—]\s|—|[,.\]](?=\s))"
+    r"(?:^|(?<=[.!?…,:(\[])|(?<=//))\s?([^\W\d](?:[\w ;/'’]|(?<=\b\w)\.){0,35}(?:\([^()]{0,30}\)\s?)?)(:|\s[-–—]\s|—|\]|[,.](?=\s))"
 )
 _COMMAND = re.compile(r"(?<![^\s(\[:;])[/!](?=[^\W\d_])")
 _LONE_ROLL = re.compile(rf"(?:(?:бросаю|кидаю|бросок|ролл|roll|rolling):?\s+)?{DICE}\.?", re.IGNORECASE)
+_CLOSING_TAG = re.compile(r"\[/\w+\]")
 _SPEAKER = re.compile(r"([^:.!?/]{2,40})(?::\s*|$)")
 
 
@@ -155,7 +156,8 @@ class _Splitter:
         return segment
 
     def _prose(self, segment: Segment, line: Line) -> Iterator[Segment]:
-        segment = replace(segment, text=without_quotations(segment.text))
+        untagged = _CLOSING_TAG.sub(lambda tag: " " * len(tag[0]), segment.text)
+        segment = replace(segment, text=without_quotations(untagged))
         if (label := self._label_of(segment.text)) or line.title:
             self._open_heading(_labelled(segment, label, segment.text) if label else None)
             return
@@ -195,7 +197,7 @@ class _Splitter:
             return None
         terms = self._lexicon.terms(re.sub(r"(?<=\w) ?\([^()]*\)", "", text))
         tokens = [token for term in terms if not _speaker(term, self._lexicon) for token in term.tokens]
-        words = " ".join(token.text for token in tokens if token.shape is Shape.WORD)
+        words = " ".join(token.text for token in tokens if token.shape in (Shape.WORD, Shape.CELL))
         words = re.sub(
             r"(?<=.) (?:(?:на|for|this) )?(?:этот |the |this )?(?:раунд|ход|round|turn)$|^(?:раунд|round) ", "", words
         )

@@ -78,6 +78,18 @@ class Slots:
         theirs = [following for term, following in self._with_following() if term in self.people and _owns(term)]
         return [term for term in self.items if not _is_shield(term) and term not in theirs]
 
+    @property
+    def wields_it(self) -> bool:
+        """A pronoun stands for the weapon: "атакую им", "shoot her with it", "метнуть его в колдуна"."""
+        pronouns = [term for term in self.terms if term.has(Sense.HIM, Sense.HER)]
+        thrown = any(term.preposition is Sense.AT for term in self.foes) and not self.zones
+        held = any(
+            term.preposition is Sense.WITH or (thrown and term.preposition is None)
+            for term in pronouns
+            if term in self.pronouns
+        )
+        return held or self.has(Sense.INSTRUMENT)
+
     @cached_property
     def abilities(self) -> list[Term]:
         named = [term for term in self.terms if term.names(Kind.ABILITY)]
@@ -93,7 +105,8 @@ class Slots:
 
     @cached_property
     def skills(self) -> list[Term]:
-        return [term for term in self.terms if term.has(Sense.SKILL) or term.names(Kind.SKILL)]
+        named = [term for term in self.terms if term.has(Sense.SKILL) or term.names(Kind.SKILL)]
+        return [term for term in named if not term.has(Sense.MODE) or self.has(Sense.CHECK)]
 
     @cached_property
     def zones(self) -> list[str]:

@@ -135,6 +135,15 @@ def _with_quantities(terms: list[Term]) -> list[Term]:
         if joined and (senses := _quantity(joined[-1], term)) is not None:
             joined[-1] = Term([*joined[-1].tokens, *term.tokens], senses)
             continue
+        if (
+            len(joined) > 1
+            and joined[-1].text == "на"
+            and joined[-2].russian
+            and (senses := _quantity(joined[-2], term))
+            and joined[-2].has(Sense.UNIT)
+        ):
+            joined[-2:] = [Term([*joined[-2].tokens, *joined[-1].tokens, *term.tokens], senses)]
+            continue
         if joined and _counts_blows(joined[-1], term):
             joined[-1].senses = {Sense.TIMES: joined[-1].senses[Sense.NUMBER]}
         joined.append(term)

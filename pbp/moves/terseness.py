@@ -1,6 +1,6 @@
 """Tells the clipped style of a summary from the sentences of a story."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pbp.moves.mentions import Kind
 from pbp.moves.morphology import Form
@@ -18,7 +18,7 @@ ACTS = (
 VERBS = (*ACTS, Sense.WIELD, Sense.AIM, Sense.USE, Sense.RAISE, Sense.STOW, Sense.STAY)
 _LEAD_INS = (Sense.FILLER, Sense.ME, Sense.AND, Sense.THEN, Sense.WILL, Sense.BE, Sense.TRY, Sense.WANT, Sense.DO)
 _DETAILS = (Sense.CELL, Sense.UNIT, Sense.TIMES, Sense.DUAL, Sense.SWEEP, Sense.SKILL, Sense.WEAPON, Sense.SHIELD)
-_NARRATING = (Form.PRESENT, Form.PAST, Form.HABIT, Form.OF_OTHERS)
+_NARRATING = (Form.PRESENT, Form.PAST, Form.HABIT, Form.FUTURE, Form.OF_OTHERS)
 _WORDS_PER_UNKNOWN = 4
 
 
@@ -27,7 +27,7 @@ def is_terse(terms: Sequence[Term]) -> bool:
     if not words or terms[-1].text == "?" or sum(term.unknown for term in words) * _WORDS_PER_UNKNOWN > len(words):
         return False
     acts = any(term.has(*ACTS, *_DETAILS) or term.names(Kind.ABILITY) or term.names(Kind.ITEM) for term in words)
-    return acts and opens_tersely(words) and not any(map(_narrates, _before_conditions(words)))
+    return acts and opens_tersely(words) and _is_anchored(words) and not any(map(_narrates, _outside_conditions(terms)))
 
 
 def opens_tersely(terms: Sequence[Term]) -> bool:
@@ -41,7 +41,9 @@ def opens_tersely(terms: Sequence[Term]) -> bool:
     if first.mention and not first.names(Kind.PERSON):
         return not (words[1:] and _narrates(words[1]))
     if first.has(*VERBS):
-        return not _narrates(first)
+        return not _narrates(first) and not (
+            first.russian and first.form is Form.OF_OTHERS and first.tokens[0].grammar.adjective
+        )
     return first.has(*_DETAILS, *PREPOSITIONS, Sense.IF, Sense.NUMBER, Sense.POINTS, Sense.AGAIN, Sense.DITTO)
 
 
@@ -51,8 +53,14 @@ def has_caption(terms: Sequence[Term]) -> bool:
     return len(words) > 1 and words[0].has(*ACTS) and words[1].text == ":" and not _narrates(words[0])
 
 
-def _before_conditions(words: list[Term]) -> list[Term]:
-    return words[: next((at for at, term in enumerate(words) if term.has(Sense.IF, Sense.WHEN, Sense.UNTIL)), None)]
+def _outside_conditions(terms: Sequence[Term]) -> Iterator[Term]:
+    inside = False
+    for term in terms:
+        inside = term.is_word and (
+            inside or (term.has(Sense.IF, Sense.WHEN, Sense.UNTIL) and not term.has(Sense.TIMES))
+        )
+        if term.is_word and not inside:
+            yield term
 
 
 def _narrates(term: Term) -> bool:
@@ -61,3 +69,13 @@ def _narrates(term: Term) -> bool:
     if term.russian:
         return term.form in _NARRATING and any(token.grammar.verb for token in term.tokens) and not term.mention
     return term.form is Form.PAST and term.has(*VERBS) and term.text not in ("shot", "readied", "held", "aimed")
+
+
+def _is_anchored(words: list[Term]) -> bool:
+    """Names something of the scene, or is too short and plain to be chatter."""
+    if any(
+        term.mention or term.has(Sense.CELL, Sense.SKILL, Sense.FIXTURE) or term.senses.get(Sense.UNIT)
+        for term in words
+    ):
+        return True
+    return not any(term.unknown for term in words) and not any(term.has(*PREPOSITIONS) for term in words[:1])
