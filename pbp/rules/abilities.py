@@ -37,7 +37,7 @@ class Impact(Struct, frozen=True, omit_defaults=True, kw_only=True):
     skill: str | None = None  # the bonus is for this skill or attribute alone
     condition: str | None = None
     ongoing: Modifier = 0  # damage at the start of each of the bearer's turns; below 0 it heals
-    rounds: Count = 1  # 0 is until the scene ends
+    rounds: Count | None = None  # 0 is until the scene ends; if not given, 1, or 0 for a condition of the book
     cures: str | None = None
     push: Modifier = 0  # cells; below 0 it pulls
     wear: Count = 0  # on the target's armour

@@ -6,13 +6,15 @@ from pbp.rules.abilities import Trait, When
 from pbp.rules.event_keys import Cause, Flag, Happening, Reason
 from pbp.rules.events import Term
 from pbp.rules.illegal import named
-from pbp.rules.keys import Pool, Scope
+from pbp.rules.keys import Condition, Pool, Scope
 from pbp.rules.moves import BlowKind
 from pbp.rules.state import Effect, Fighter
 from pbp.rules.table import Table
 from pbp.rules.words import canonical
 
 _ROLLS = (Scope.ATTACK, Scope.DEFENCE, Scope.CHECK)
+# The other conditions follow from the pools or last a turn, so an ability that names one only names it.
+INFLICTED = {each.value: each for each in (Condition.BLEEDING, Condition.UNCONSCIOUS, Condition.DEAD)}
 
 
 class Occasion(Struct, frozen=True):
@@ -101,6 +103,9 @@ def end_effects(table: Table, name: str, ended: list[Effect]) -> None:
         table.change(name, effects=tuple(effect for effect in table[name].effects if effect not in ended))
         for effect in ended if not table[name].dead else ():
             table.tell(name, Happening.EFFECT_ENDED, effect=effect)
+            if inflicted := INFLICTED.get(canonical(effect.condition or "")):
+                table.lose(name, inflicted, told=False)
+                table.reckon(name)
 
 
 def expire(table: Table, turn_of: str | None) -> None:

@@ -9,7 +9,7 @@ from pbp.rules.grid import distance, grid_of
 from pbp.rules.illegal import Illegal, named
 from pbp.rules.impacts import inflict
 from pbp.rules.keys import Condition, Pool, Slot
-from pbp.rules.moves import Action, BlowKind, Move, Trigger
+from pbp.rules.moves import Action, BlowKind, Move, Source, Trigger
 from pbp.rules.reactions import provoke
 from pbp.rules.state import Fighter
 from pbp.rules.table import Mark
@@ -63,7 +63,7 @@ def prepare(turn: Turn, move: Move) -> Use:
     for target in targets[1:]:
         turn.require_reach(target, reach_of(ability))
     cost = turn.table.system.cost(state, ability)
-    _require_funds(me, cost)
+    _require_funds(me, cost, automatic=turn.source in (Source.STANDING, Source.TACTIC))
     return Use(ability, cost, tuple(target.name for target in targets), centre, move.zone)
 
 
@@ -78,10 +78,11 @@ def _centre(turn: Turn, move: Move, ability: Ability) -> str | None:
     return cell
 
 
-def _require_funds(me: Fighter, cost: dict[Pool, int]) -> None:
+def _require_funds(me: Fighter, cost: dict[Pool, int], *, automatic: bool) -> None:
+    """Automatic play never spends a last point."""
     for pool, amount in cost.items():
-        paid_in_blood = pool is Pool.WILL and Condition.ON_EDGE in me.conditions
-        if pool in me.pools and amount > me.pools[pool] and not paid_in_blood:
+        paid_in_blood = pool is Pool.WILL and Condition.ON_EDGE in me.conditions and not automatic
+        if amount and pool in me.pools and amount + automatic > me.pools[pool] and not paid_in_blood:
             raise Illegal(Refusal.CANNOT_PAY, pool=pool, need=amount, have=me.pools[pool])
 
 

@@ -3,18 +3,15 @@
 from msgspec.structs import replace
 
 from pbp.rules.abilities import Impact
-from pbp.rules.bonuses import begin_effect, end_effects
+from pbp.rules.bonuses import INFLICTED, begin_effect, end_effects
 from pbp.rules.event_keys import Cause, Flag, Happening, RollKind
 from pbp.rules.events import Moved, Roll
 from pbp.rules.free_rolls import Formula, parse_formula
 from pbp.rules.grid import grid_of, point
-from pbp.rules.keys import Condition, Purpose
+from pbp.rules.keys import Purpose
 from pbp.rules.state import Effect
 from pbp.rules.table import Mark, Table
 from pbp.rules.words import canonical
-
-# The other conditions follow from the pools or last a turn, so an ability that names one only names it.
-_INFLICTED = {each.value: each for each in (Condition.BLEEDING, Condition.UNCONSCIOUS, Condition.DEAD)}
 
 
 def roll_formula(table: Table, mark: Mark, who: str | None, purpose: Purpose, formula: Formula) -> list[Roll]:
@@ -65,16 +62,16 @@ def cure(table: Table, name: str, condition: str) -> None:
         effect for effect in table[name].effects if key in (canonical(effect.condition or ""), canonical(effect.name))
     ]
     end_effects(table, name, own)
-    if key in _INFLICTED:
-        table.lose(name, _INFLICTED[key])
+    if key in INFLICTED:
+        table.lose(name, INFLICTED[key])
         table.reckon(name)
 
 
 def _linger(table: Table, by: str, who: str, impact: Impact, source: str) -> None:
-    inflicted = _INFLICTED.get(canonical(impact.condition or ""))
-    condition = None if inflicted else impact.condition
+    inflicted = INFLICTED.get(canonical(impact.condition or ""))
+    condition = None if inflicted and not impact.rounds else impact.condition
     if impact.bonus or impact.ongoing or condition:
-        until = max(table.state.round, 1) + impact.rounds if impact.rounds else None
+        until = None if impact.rounds == 0 else max(table.state.round, 1) + (impact.rounds or 1)
         effect = Effect(
             source, impact.bonus, impact.to, impact.skill, condition, impact.ongoing, impact.pool, until, by
         )

@@ -79,10 +79,9 @@ class Post:
         table = self.table
         number = table.state.round + 1
         table.begin_count()
+        for name in table.state.order:
+            table.lose(name, Condition.SURPRISED, told=False)
         table.change_scene(round=number, order=(), acted=())
-        if number == 2:
-            for name in table.cast:
-                table.lose(name, Condition.SURPRISED, told=False)
         order = table.system.line_up(table, ())
         table.change_scene(order=order)
         table.emit(RoundBegan(number, order))

@@ -145,7 +145,8 @@ class Fighter(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def condition_names(self) -> list[str]:
         """The book's, then the GM's own."""
-        return [*map(str, self.conditions), *(effect.condition for effect in self.effects if effect.condition)]
+        own = (effect.condition for effect in self.effects if effect.condition)
+        return list(dict.fromkeys([*map(str, self.conditions), *own]))
 
 
 class Cover(Struct, frozen=True, omit_defaults=True):

@@ -53,7 +53,7 @@ def way_from(state: State, start: str, threat: str, budget: float, going: Going)
 
 def walk(table: Table, name: str, path: list[str], going: Going, record: Callable[[list[str]], None]) -> None:
     """Along the path, unless something stops the walker. `record` is given each stretch before it is taken."""
-    path, lurker = _up_to_lurker(table, name, path, going)
+    path, lurker = (path, None) if table.rehearsing else _up_to_lurker(table, name, path, going)
     was_down, start = table[name].down, table[name].at
     watchers = watching(table, name, Trigger.APPROACHES, Trigger.MOVES)
     if watchers and path:
@@ -67,7 +67,7 @@ def walk(table: Table, name: str, path: list[str], going: Going, record: Callabl
             continue
         alerted = [other for other, ready in watchers if _comes_near(table, other, ready, start, cell)]
         if alerted or cell == path[-1]:
-            if _occupied(table, name, cell):
+            if watchers and _occupied(table, name, cell):
                 return
             record(stretch)
             table.change(name, at=cell, behind=None)

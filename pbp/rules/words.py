@@ -95,6 +95,14 @@ ALIASES = by_alias(
         "attacks": "атакует",
         "casts": "колдует",
         "moves": "движется",
+        # Trials
+        "round": "раунд",
+        "dice": "кубики, кости",
+        "initiative": "инициатива",
+        "conscious": "сознание",
+        "limb": "конечность",
+        "wound": "рана",
+        "bleed": "порез",
         # Pools and conditions
         "vitality": "живучесть",
         "will": "воля",

@@ -128,7 +128,7 @@ def _best(state: State, me: Fighter, foe: Fighter, aim: Aim, pace: float) -> _Op
     options += [
         _Option(Move(Action.USE, ability=ability.name), reach_of(ability), mean_damage(ability))
         for ability in attack_abilities(me, foe)
-        if 2 * (me.pools[Pool.HP] - ability_cost(ability).get(Pool.HP, 0)) > sheet_of(me).hp or not ability.cost
+        if not (price := ability_cost(ability).get(Pool.HP)) or 2 * (me.pools[Pool.HP] - price) > sheet_of(me).hp
     ]
 
     def merit(option: _Option) -> tuple[bool, bool, float]:

@@ -35,6 +35,7 @@ def treat(table: Table, name: str) -> None:
     injuries = table[name].injuries
     kept = tuple(replace(injury, lasting=injury.lost) for injury in injuries if injury.lost or injury.mangled)
     table.change(name, injuries=kept)
+    table.lose(name, Condition.BLEEDING)
     table.reckon(name)
     if Condition.WOUNDED in table[name].conditions:
         table.gain(name, Condition.TREATED)
