@@ -118,7 +118,7 @@ class Markdown(Plain):
     line_break = "  \n"
 
     # An underscore within a word is no emphasis, and escaping it would break a mention.
-    _SIGN = re.compile(r"[\\`*\[\]<>&~|]|(?<![^\W_])_|_(?![^\W_])")
+    _SIGN = re.compile(r"[\\`*\[<>&~|]|(?<![^\W_])_|_(?![^\W_])")
     _LINE_START = re.compile(r"^(?:(?=[#+=-])|[0-9]+(?=[.)]))")
 
     def text(self, text: str) -> str:

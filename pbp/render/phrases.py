@@ -5,6 +5,7 @@
 {gap:+}        a number with its sign
 {gap?}         nothing, but counts as a gap
 [one|other]    the first choice whose gaps can all be filled; nothing if there is none
+[[ and ]]      square brackets themselves
 """
 
 import re
@@ -32,6 +33,7 @@ _GAP = re.compile(r"\{([a-z][a-z_]*)(\?|:[\w.+]+)?\}")
 _PLURAL_PLACES = {"one": 0, "few": 1, "other": 1, "many": 2}
 _DECIMAL_MARKS = {"en": ".", "ru": ","}
 _DEEPEST = 30
+_REMEMBERED = 4096
 
 
 class _Gap(NamedTuple):
@@ -52,6 +54,8 @@ class Phrases:
     def __init__(self, language: Language, files: tuple[Path, ...]) -> None:
         """A later file wins, key by key, so that a GM's copy outlives a release that adds words."""
         self.language = language
+        # The same terms and moves come up in every round.
+        self._describe = lru_cache(maxsize=_REMEMBERED)(lambda table, value: self._say(table, None, value, {}, 1))
         self._entries = {entry.key: entry for file in files for entry in _entries(read_toml(file), "", file)}
 
     def __contains__(self, key: str) -> bool:
@@ -103,7 +107,7 @@ class Phrases:
         if isinstance(value, tuple | list):
             return ", ".join(self._word(each, table, source, values, depth) for each in value)
         if isinstance(value, Struct):
-            return self._say(table, None, value, {}, depth)
+            return self._describe(table, value)
         if isinstance(value, int | float):
             if table in ("", "+"):
                 return self.number(value, table)
@@ -144,6 +148,7 @@ def _entries(table: Mapping[str, Any], prefix: str, file: Path) -> Iterator[_Ent
 @cache
 def _parse(phrase: str) -> tuple[tuple[bool, tuple[_Run, ...]], ...]:
     """Each stretch of a phrase: whether it is in brackets, and its choices."""
+    phrase = phrase.replace("[[", "&#91;").replace("]]", "&#93;")
     stretches = ((bool(place % 2), text) for place, text in enumerate(_CHOICES.split(phrase)) if text)
     return tuple((optional, tuple(map(_run, text.split("|") if optional else [text]))) for optional, text in stretches)
 

@@ -53,6 +53,11 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             return getattr(obj, attribute)
         return super().getattr(obj, attribute)
 
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Struct) and argument in obj.__struct_fields__:
+            return getattr(obj, argument)
+        return super().getitem(obj, argument)
+
 
 class _Loader(BaseLoader):
     """The GM's folder before ours; in each, the language's folder before what all languages share."""

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from pbp.render.joining import joined
 from pbp.render.report import INTRO, OUTRO, Report, Turns, slot_after
-from pbp.render.seen import Action, Round, Seat, Tableau, Turn, View, Waiting
+from pbp.render.seen import Action, Decision, FreeThrow, Intention, Round, Seat, Tableau, Turn, View, Waiting
 from pbp.render.veil.actions import action_for
 from pbp.render.veil.sight import Sight
 from pbp.render.veil.statuses import tableau
-from pbp.rules.events import Event, FreeRolled, Intended, Ruled, SceneChanged, TurnBegan
+from pbp.rules.events import Event, SceneChanged, TurnBegan
 from pbp.rules.play import next_step
 from pbp.rules.state import State
 from pbp.rules.steps import Over
@@ -93,7 +93,7 @@ class _Story:
         elif isinstance(event, TurnBegan):
             self._begin_turn(event)
         elif action := action_for(event, self._sight):
-            self._make_room(event)
+            self._make_room(action)
             self._add(action)
 
     def rounds(self, narration: dict[str, str]) -> tuple[Round, ...]:
@@ -122,15 +122,18 @@ class _Story:
             turn = replace(turn, source=declared.source, moves=sight.moves(declared.moves, event.who))
         self._turns.append(turn)
 
-    def _make_room(self, event: Event) -> None:
-        if isinstance(event, Ruled):
+    def _make_room(self, action: Action) -> None:
+        if isinstance(action, Decision):
             self._turns.append(Turn(who=None))
             self._unseen_turn = None
         elif self._unseen_turn and not self._sight.unseen(self._unseen_turn):
             self._turns.append(Turn(who=self._unseen_turn))
             self._unseen_turn = None
-        elif not self._turns or (isinstance(event, FreeRolled | Intended) and self._turns[-1].who):
+        elif not self._turns or (isinstance(action, FreeThrow | Intention) and not self._continues(action)):
             self._turns.append(Turn(who=None))
+
+    def _continues(self, action: Action) -> bool:
+        return any(isinstance(earlier, type(action)) for earlier in self._turns[-1].actions)
 
     def _add(self, action: Action) -> None:
         turn = self._turns[-1]

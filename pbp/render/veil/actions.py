@@ -57,7 +57,7 @@ def _strike(event: events.Blow, sight: Sight) -> seen.Strike | None:
         defence=sight.throw(event.defence, event.who),
         mode=event.mode,
         margin=event.margin if open_sum else None,
-        damage=tuple(addend(term, event.who, event.target) for term in event.damage) if open_sum else (),
+        damage=tuple(addend(term, event.who, event.target) for term in event.damage if term.value) if open_sum else (),
         damage_dice=tuple(dice(term.roll) for term in event.damage if term.roll),
         dealt=None if event.pool is None or sight.veiled(event.target) else event.dealt,
         harmless=event.pool is not None and not event.dealt,

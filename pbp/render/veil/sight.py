@@ -102,7 +102,7 @@ class Sight:
         return Throw(
             who=self.name(attempt.who),
             total=None if secret else attempt.total,
-            terms=tuple(addend(term, attempt.who) for term in terms),
+            terms=tuple(addend(term, attempt.who) for term in terms if term.value or roll is None),
             dice=dice(roll) if roll else None,
             discarded=dice(attempt.discarded) if attempt.discarded else None,
             critical=attempt.critical,

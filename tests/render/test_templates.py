@@ -1,0 +1,81 @@
+import os
+
+import pytest
+
+from pbp.errors import PbpError
+from pbp.forums.forum import Markup
+from pbp.render.posts import reminder
+from pbp.render.report import Turns
+from tests.support.posts import fight, scene, style, told
+
+STATE = scene(hero="[b]Ada").state
+TURNS = Turns(1, ("[b]Ada",), due=("[b]Ada",))
+
+
+@pytest.fixture
+def own(tmp_path):
+    def write(name, text, encoding="utf-8"):
+        path = tmp_path / "posts" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    return write
+
+
+def reminded(folder, language="en", markup=Markup.PLAIN):
+    return reminder(TURNS, STATE, ("[b]Ada",), False, style(markup, language, folder))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1251"])
+def test_the_gms_copy_wins_file_by_file_in_any_encoding(own, tmp_path, encoding):
+    own("ru/reminder.j2", '<p>Эй, просыпайтесь!</p>\r\n{% include "turns.j2" %}', encoding)
+    assert reminded(tmp_path, "ru").startswith("Эй, просыпайтесь!\n\nРаунд 1, очерёдность:")
+    assert "a reminder" in reminded(tmp_path, "en")
+
+
+def test_a_template_added_or_changed_is_used_without_a_restart(own, tmp_path):
+    assert "a reminder" in reminded(tmp_path)
+    own("en/reminder.j2", "one")
+    assert reminded(tmp_path) == "one"
+    os.utime(own("en/reminder.j2", "two"), (1, 1))
+    assert reminded(tmp_path) == "two"
+
+
+def test_the_gms_words_win_key_by_key(own, tmp_path):
+    own("en/words.toml", '[pool]\nvitality = "Blood"')
+    text = told(fight(scene())[0], templates=tmp_path)
+    assert "Blood 24/24, Will 12/12" in text
+
+
+def test_a_template_may_write_the_forums_own_tags_and_names_in_it_stay_text(own, tmp_path):
+    own("reminder.j2", "<raw>[color=red]</raw>{{ turns.order | join }}<raw>[/color]</raw>")
+    assert reminded(tmp_path, markup=Markup.BBCODE) == "[color=red][\u200bb]Ada[/color]"
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    ["{% if %}", "{{ turns.nope }}", "{{ 1 / 0 }}", "{{ turns.__class__.__mro__ }}", '{% include "../../x.j2" %}'],
+)
+def test_a_broken_template_names_its_file_and_line(own, tmp_path, mistake):
+    path = own("en/reminder.j2", f"fine\n{mistake}")
+    with pytest.raises(PbpError) as raised:
+        reminded(tmp_path)
+    assert f"{path}, line 2:" in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("entry", "named"),
+    [('order = "{oder}"', "oder"), ("order = 5", "turns.order"), ("due = [", "line")],
+)
+def test_broken_words_name_their_file(own, tmp_path, entry, named):
+    path = own("en/words.toml", f"[turns]\n{entry}")
+    with pytest.raises(PbpError) as raised:
+        reminded(tmp_path)
+    assert str(path) in str(raised.value) and named in str(raised.value)
+
+
+def test_a_phrase_that_refers_to_itself_is_an_error(own, tmp_path):
+    own("en/words.toml", '[turns]\norder = "{order:loop}"\n[loop]\nother = "{key:loop}"')
+    with pytest.raises(PbpError, match="refers to itself"):
+        reminded(tmp_path)
