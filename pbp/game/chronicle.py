@@ -1,23 +1,50 @@
 """The journal as a log tells it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pbp.dice import receipts
+from pbp.dice.receipts import Receipt, Rolls
 from pbp.game.app import Game
-from pbp.render.report import Chapter
+from pbp.render.report import Chapter, Occasion
 from pbp.store.journal import Entry
+from pbp.store.plans import Plan
+
+_MENDING = (Occasion.CORRECTION, Occasion.REOPENING)
 
 
 def chapters(game: Game, scene: int | None = None, *, for_gm: bool = False) -> Iterator[Chapter]:
     """Oldest first. Players get what is published; the GM also what is approved, and secret, but no key of it."""
-    for entry in game.journal.entries(scene):
-        if entry.published or (for_gm and not entry.undone):
-            yield chapter(game, entry)
+    entries = game.journal.entries(scene)
+    told = [entry for entry in entries if entry.published or (for_gm and not entry.undone)]
+    # Until its correction is out, an undone result stands as the thread shows it.
+    last_mended = max((entry.id for entry in told if entry.occasion in _MENDING), default=0)
+    for entry in told:
+        plan = game.journal.plan(entry)
+        if plan.is_silent and not for_gm:
+            continue
+        proofs = [*_unseen_receipts(game, entries, entry, plan), *plan.receipts] if entry.published else []
+        yield Chapter(
+            scene=entry.scene,
+            report=plan.report,
+            receipts=tuple(map(receipts.write, proofs)),
+            at=entry.at,
+            url=entry.url,
+            superseded=entry.undone and entry.id < last_mended,
+            edited_text=entry.edited_text,
+        )
 
 
-def chapter(game: Game, entry: Entry) -> Chapter:
-    plan = game.journal.plan(entry)
-    proofs = tuple(map(receipts.write, plan.receipts)) if entry.published else ()
-    # Until its correction is approved, the thread still shows an undone result as it stood.
-    superseded = entry.undone and entry.id != game.record.pending.correcting
-    return Chapter(entry.scene, plan.report, proofs, entry.at, entry.url, superseded, entry.edited_text)
+def _unseen_receipts(game: Game, entries: Sequence[Entry], entry: Entry, plan: Plan) -> Sequence[Receipt]:
+    """A result held for moderation can be reopened without ever being seen, which would leave a gap in the phases.
+
+    Its key is no secret by now: it is the hash of the key that replaces it.
+    """
+    replaced = next((rolls.replaces for rolls in plan.receipts if isinstance(rolls, Rolls)), None)
+    if replaced is None:
+        return ()
+    voided = (each for each in reversed(entries) if each.undone and each.id < entry.id and each.slug == entry.slug)
+    for earlier in voided:
+        void = game.journal.plan(earlier)
+        if void.phase and void.phase.number == replaced:
+            return () if earlier.published else void.receipts
+    return ()

@@ -1,0 +1,131 @@
+"""The log for a forum or a wiki: the posts again, in Markdown or BBCode, and a summary."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from markupsafe import Markup as Tagged
+from msgspec.structs import replace
+
+from pbp.forums.forum import Manner, Markup
+from pbp.render.defusing import without_receipts
+from pbp.render.dialects import dialect_for
+from pbp.render.logs.edits import as_template_tags
+from pbp.render.logs.log import Log, LogPost, LogScene
+from pbp.render.logs.summary import Score, Summary, summarise
+from pbp.render.logs.telling import BareText, Teller
+from pbp.render.logs.words import Words, damage_text
+from pbp.render.markup import blocks
+from pbp.render.parts import assemble
+from pbp.render.posts import BETWEEN_BLOCKS, receipts_block, tell_view
+from pbp.render.report import Style
+
+SCISSORS = "✂"
+_LINKS = {Markup.MARKDOWN: "[{title}]({url})", Markup.BBCODE: "[url={url}]{title}[/url]"}
+# For a log in another markup than its forum's. Boards differ, so BBCode keeps to what all of them have.
+_ELSEWHERE = {Markup.MARKDOWN: Manner(Markup.MARKDOWN, spoilers=True), Markup.BBCODE: Manner(Markup.BBCODE)}
+
+
+def as_markdown(log: Log, style: Style, split: int | None = None) -> str:
+    return _Writer(log, style, Markup.MARKDOWN).text(split)
+
+
+def as_bbcode(log: Log, style: Style, split: int | None = None) -> str:
+    return _Writer(log, style, Markup.BBCODE).text(split)
+
+
+class _Writer:
+    def __init__(self, log: Log, style: Style, markup: Markup) -> None:
+        self._log, self._markup, self._forums_markup = log, markup, style.manner.markup
+        self._style = style if markup is style.manner.markup else replace(style, manner=_ELSEWHERE[markup])
+        self._dialect = dialect_for(self._style.manner)
+        self._words = Words(style)
+
+    def text(self, split: int | None) -> str:
+        written = [block for block in self._blocks() if block]
+        if split is None:
+            return BETWEEN_BLOCKS.join(written) + "\n"
+        numbers, limited = count(1), replace(self._style, manner=replace(self._style.manner, max_length=split))
+        parts = assemble(written, lambda: self._words("part", number=next(numbers)), limited)
+        cut = f"{BETWEEN_BLOCKS}{SCISSORS} {self._words('cut')} {SCISSORS}{BETWEEN_BLOCKS}"
+        return cut.join(text for _, text in parts) + "\n"
+
+    def _blocks(self) -> Iterator[str]:
+        log, words = self._log, self._words
+        yield self._heading(1, f"{words('log')}: {log.game}")
+        yield self._aside(words.subtitle(log))
+        if log.for_gm:
+            yield self._aside(words("gm_copy"))
+        for scene in log.scenes:
+            yield from self._scene(scene)
+        if len(log.scenes) > 1:
+            yield from self._summary(2, words("campaign"), summarise(log.standing, only_players=True))
+
+    def _scene(self, scene: LogScene) -> Iterator[str]:
+        number = self._words("scene", number=scene.number)
+        yield self._heading(2, f"{number}: {scene.start.name}" if scene.start.name else number)
+        for post in scene.posts:
+            yield from self._story(post)
+            yield self._dateline(post)
+            yield from (receipts_block([receipt], self._style) for receipt in post.receipts)
+        yield from self._summary(3, self._words("summary"), summarise(scene.standing))
+        if scene.earlier_receipts:
+            yield self._heading(3, self._words("earlier_receipts"))
+            yield from (receipts_block([receipt], self._style) for receipt in scene.earlier_receipts)
+
+    def _story(self, post: LogPost) -> Iterator[str]:
+        if post.superseded:
+            yield self._aside(self._words("superseded_post"))
+            return
+        if post.edited_text:
+            yield from self._edited(post.edited_text)
+            if not self._log.for_gm:
+                return
+            yield self._aside(self._words("unedited"))
+        yield from tell_view(post.view, self._style)
+
+    def _edited(self, text: str) -> tuple[str, ...]:
+        if self._markup is self._forums_markup:
+            return tuple(without_receipts(text).split(BETWEEN_BLOCKS))
+        return blocks(as_template_tags(text, self._forums_markup), self._dialect)
+
+    def _dateline(self, post: LogPost) -> str:
+        day = self._dialect.text(self._words.day(post.at))
+        return self._dialect.italic(_LINKS[self._markup].format(title=day, url=post.url) if post.url else day)
+
+    def _summary(self, level: int, title: str, summary: Summary) -> Iterator[str]:
+        scores = [score for score in summary.scores if score.attacks or score.rolls or score.taken.known]
+        if not scores:
+            return
+        words = self._words
+        yield self._heading(level, title)
+        yield self._written(Tagged("<br>").join(map(self._score, scores)))
+        if feat := summary.best_blow:
+            sentence = Teller(self._style, BareText).tell(feat.blow).sentence
+            lead = f"{words('best_blow')} ({words('round', number=feat.round).lower()}):"
+            yield self._written(Tagged("<b>{}</b> {}").format(lead, sentence))
+        if any(score.luck is not None for score in scores):
+            yield self._aside(words("luck_note"))
+        if any(score.dealt.secret_blows for score in scores):
+            yield self._aside(words("secret_note"))
+
+    def _score(self, score: Score) -> Tagged:
+        figures = {
+            "hits": f"{score.hits}/{score.attacks}",
+            "dealt": damage_text(score.dealt),
+            "taken": damage_text(score.taken),
+            "best_blow": score.best,
+            "luck": None if score.luck is None else f"{score.luck}%",
+        }
+        listed = ", ".join(f"{self._words(key).lower()} {value}" for key, value in figures.items() if value)
+        return Tagged("<b>{}</b>: {}").format(score.status.name, listed)
+
+    def _heading(self, level: int, title: str) -> str:
+        if self._markup is Markup.MARKDOWN:
+            return f"{'#' * level} {self._written(Tagged.escape(title))}"
+        return self._written(Tagged("<b>{}</b>").format(title.upper() if level == 1 else title))
+
+    def _aside(self, text: str) -> str:
+        return self._written(Tagged("<i>{}</i>").format(text))
+
+    def _written(self, source: Tagged) -> str:
+        return BETWEEN_BLOCKS.join(blocks(str(source), self._dialect))

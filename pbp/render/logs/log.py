@@ -1,0 +1,106 @@
+"""What a log may tell. Every format is written from this, and it holds only views, so none can give a secret away."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from pbp.errors import InputError
+from pbp.render.report import Chapter
+from pbp.render.seen import Action, Tableau, View
+from pbp.render.view import players_view, scene_view
+
+_ADDRESS_SIGNS = "%/:?#&=+,;@!$~"  # brackets and quotes are left out, as they would end a link
+
+
+class LogPost(Struct, frozen=True):
+    view: View
+    rounds: range  # whose turns it plays, or else the one that it falls in; round 0 is outside a fight
+    at: datetime
+    url: str | None
+    receipts: tuple[str, ...]
+    superseded: bool
+    edited_text: str | None
+
+    @property
+    def round(self) -> int:
+        return self.rounds.start
+
+
+class LogScene(Struct, frozen=True):
+    number: int
+    start: Tableau  # before the first of `posts`
+    posts: tuple[LogPost, ...]
+    earlier_receipts: tuple[str, ...]  # from the anchor up to a range of rounds, which cannot be checked without them
+
+    @property
+    def standing(self) -> list[LogPost]:
+        return [post for post in self.posts if not post.superseded]
+
+
+class Log(Struct, frozen=True):
+    game: str
+    for_gm: bool
+    scenes: tuple[LogScene, ...]
+    rounds: tuple[int, int] | None = None
+
+    @property
+    def standing(self) -> list[LogPost]:
+        return [post for scene in self.scenes for post in scene.standing]
+
+
+def compile_log(
+    game: str, chapters: Iterable[Chapter], *, for_gm: bool = False, rounds: tuple[int, int] | None = None
+) -> Log:
+    scenes = groupby(chapters, attrgetter("scene"))
+    return Log(game, for_gm, tuple(_scene(number, own, for_gm, rounds) for number, own in scenes), rounds)
+
+
+def actions_of(post: LogPost) -> Iterator[Action]:
+    return (action for played in post.view.rounds for turn in played.turns for action in turn.actions)
+
+
+def _scene(number: int, chapters: Iterable[Chapter], for_gm: bool, rounds: tuple[int, int] | None) -> LogScene:
+    start: Tableau | None = None
+    posts: list[LogPost] = []
+    earlier: list[str] = []
+    for chapter in chapters:
+        post = _post(chapter, for_gm)
+        if rounds and not posts and post.rounds[-1] < rounds[0]:
+            earlier += post.receipts
+        elif rounds and post.round > rounds[1] and not post.superseded:
+            break
+        else:
+            start = start or scene_view(chapter.report.before, gm=for_gm)
+            posts.append(post)
+    while rounds and posts and posts[-1].round > rounds[1]:
+        posts.pop()
+    if start is None or not posts:
+        raise InputError(
+            "Scene {scene} has no such rounds. Leave the rounds out to see which it has, or choose another scene.",
+            scene=number,
+        )
+    return LogScene(number, start, tuple(posts), tuple(earlier))
+
+
+def _post(chapter: Chapter, for_gm: bool) -> LogPost:
+    view = players_view(chapter.report, gm=for_gm)
+    played = [each.number for each in view.rounds if each.number and any(turn.who for turn in each.turns)]
+    numbers = played or [chapter.report.before.round or view.scene.round]
+    return LogPost(
+        view=view,
+        rounds=range(numbers[0], numbers[-1] + 1),
+        at=chapter.at,
+        url=_link(chapter.url),
+        receipts=chapter.receipts,
+        superseded=chapter.superseded,
+        edited_text=chapter.edited_text,
+    )
+
+
+def _link(url: str | None) -> str | None:
+    """The address came from a forum's page, so it may be anything."""
+    return quote(url, safe=_ADDRESS_SIGNS) if url and url.lower().startswith(("http://", "https://")) else None

@@ -1,0 +1,109 @@
+"""Who dealt and took what. Only numbers that the posts showed are added up."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct, field
+
+from pbp.render.logs.log import LogPost
+from pbp.render.logs.luck import luck
+from pbp.render.seen import Action, Check, Dice, Status, Strike, Throw
+from pbp.rules.event_keys import Landing
+from pbp.rules.keys import Purpose, Side
+
+# Where the damage is secret, this is all that tells one blow from another.
+_FINEST_LANDINGS = {Landing.GLANCING: -1, Landing.SPECIAL: 1, Landing.CRITICAL: 1}
+
+
+class Damage(Struct):
+    known: int = 0
+    secret_blows: int = 0  # whose damage was not shown
+
+    def add(self, blow: Strike) -> None:
+        if blow.dealt is not None:
+            self.known += blow.dealt
+        elif blow.pool is not None and not blow.harmless:
+            self.secret_blows += 1
+
+
+class Score(Struct, frozen=True):
+    status: Status  # as last seen
+    attacks: int
+    hits: int
+    dealt: Damage
+    taken: Damage
+    best: int | None  # the most damage shown for one blow
+    rolls: int
+    luck: int | None  # percent; only for a player's character who has rolled
+
+
+class Feat(Struct, frozen=True):
+    round: int
+    blow: Strike
+
+
+class Summary(Struct, frozen=True):
+    scores: tuple[Score, ...]  # the party first
+    best_blow: Feat | None  # of the party and its allies
+
+
+class _Tally(Struct):
+    blows: list[Feat] = []
+    dealt: Damage = field(default_factory=Damage)
+    taken: Damage = field(default_factory=Damage)
+    rolls: list[Dice] = []
+
+
+def summarise(posts: Sequence[LogPost], *, only_players: bool = False) -> Summary:
+    cast = {status.name: status for post in posts for status in post.view.scene.cast}
+    tallies: defaultdict[str | None, _Tally] = defaultdict(_Tally)
+    for post in posts:
+        for played in post.view.rounds:
+            for turn in played.turns:
+                for action in turn.actions:
+                    _count(action, played.number, tallies)
+    statuses = sorted(cast.values(), key=lambda status: list(Side).index(status.side))
+    scores = [_score(status, tallies[status.name]) for status in statuses if status.is_player or not only_players]
+    party = (score.status.name for score in scores if score.status.side is not Side.ENEMIES)
+    feats = (feat for name in party for feat in tallies[name].blows if _did_harm(feat.blow))
+    return Summary(tuple(scores), max(feats, key=_merit, default=None))
+
+
+def _count(action: Action, number: int, tallies: defaultdict[str | None, _Tally]) -> None:
+    if isinstance(action, Strike):
+        tallies[action.who].blows.append(Feat(number, action))
+        tallies[action.who].dealt.add(action)
+        tallies[action.target].taken.add(action)
+    for throw in _throws(action):
+        # Leaving out the worse roll of two weapons would flatter whoever wields them.
+        tallies[throw.who].rolls += filter(None, (throw.dice, throw.discarded))
+
+
+def _throws(action: Action) -> Iterator[Throw]:
+    """Attacks, defences and checks. On the books' tables, no end of the dice is simply the better one."""
+    if isinstance(action, Strike):
+        yield from filter(None, (action.attack, action.defence))
+    elif isinstance(action, Check) and action.purpose is Purpose.CHECK:
+        yield from filter(None, (action.throw, action.rival))
+
+
+def _score(status: Status, tally: _Tally) -> Score:
+    blows = [feat.blow for feat in tally.blows]
+    return Score(
+        status=status,
+        attacks=len(blows),
+        hits=sum(blow.hit for blow in blows),
+        dealt=tally.dealt,
+        taken=tally.taken,
+        best=max((blow.dealt for blow in blows if blow.dealt), default=None),
+        rolls=len(tally.rolls),
+        luck=round(100 * luck(tally.rolls)) if status.is_player and tally.rolls else None,
+    )
+
+
+def _did_harm(blow: Strike) -> bool:
+    return blow.pool is not None and not blow.harmless
+
+
+def _merit(feat: Feat) -> tuple[int, int, int]:
+    return feat.blow.dealt or 0, _FINEST_LANDINGS.get(feat.blow.landing, 0), -feat.round
