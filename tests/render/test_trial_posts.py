@@ -1,0 +1,24 @@
+import json
+
+from tests.support.command import run_pbp
+
+SCENE = """
+system = "fudge"
+cast = [{ name = "Кира", side = "players" }, { name = "Гуль", side = "enemies" }]
+
+[[round]]
+moves."Кира" = [{ do = "attack", target = "Гуль" }]
+dice."Кира attack" = [1, 1, 1, 3]
+dice."Гуль defence" = [3, 3, 3, 3]
+"""
+
+
+def test_a_trial_prints_its_posts_in_the_language_markup_and_words_asked_for(tmp_path):
+    file, words = tmp_path / "crypt.toml", tmp_path / "posts" / "ru" / "words.toml"
+    file.write_text(SCENE, encoding="utf-8")
+    words.parent.mkdir(parents=True)
+    words.write_text('outcome.dodged = ", но {target} ускользает."', encoding="utf-8")
+    assert "Кира attacks Гуль, but Гуль dodges." in run_pbp("try", file, "--language", "en").stdout
+    russian = run_pbp("try", file, "--language", "RU", "--markup", "bbcode", "--templates", tmp_path).stdout
+    assert "[b]Кира[/b] — заявка: атака (Гуль)\nКира атакует, но Гуль ускользает." in russian
+    assert json.loads(run_pbp("try", file, "--json").stdout)["order"] == ["Кира", "Гуль"]
