@@ -30,6 +30,7 @@ class Borrower:
         self._aliases = Aliases(system.aliases).by_key
         self._examples: dict[str, None] = {}
         self._borrowed = False
+        self._suspects: list[InputError] = []
 
     @property
     def warnings(self) -> tuple[Message, ...]:
@@ -39,29 +40,33 @@ class Borrower:
         )
         return (*unread, examples) if self._examples else tuple(unread)
 
-    def sheet(self, table: Mapping[str, Any], where: Where, chain: tuple[Entry, ...] = ()) -> dict[str, Any]:
+    def written_out(self, table: Mapping[str, Any], where: Where, base: Entry | None = None) -> dict[str, Any]:
+        """`base` stands for the table's `from`. A fault that the sheet has borrowed is reported in its own file."""
+        self._suspects = []
+        sheet = self._merged(self._base(base, ()) if base else {}, self._sheet(table, where, ()))
+        # What is unplayable alone may be fine in the end, as a guard who has been given someone to guard.
+        problem = self._suspects and _problem(self._fault(sheet, where))
+        if culprit := next((fault for fault in self._suspects if _problem(fault) == problem), None):
+            raise culprit
+        return sheet
+
+    @cached_property
+    def _folders(self) -> Sequence[Shelves]:
+        return self._read()
+
+    def _sheet(self, table: Mapping[str, Any], where: Where, chain: tuple[Entry, ...]) -> dict[str, Any]:
         """`chain` is the entries that have led here by their own `from`."""
         name, own = _without_from(table, where)
         if gear_key := typed_key(own, "gear"):
             own[gear_key] = self._gear(own[gear_key], where.at(gear_key), chain)
         if name is None:
             return own
-        entry = self._find(name, where, chain, gear=False)
-        return self.sheet_of(entry, own, chain)
+        return self._merged(self._base(self._find(name, where, chain, gear=False), chain), own)
 
-    def sheet_of(self, entry: Entry, own: Mapping[str, Any], chain: tuple[Entry, ...] = ()) -> dict[str, Any]:
-        """The entry, with `own` written over it."""
-        base = self._merged({"side": _SIDES[entry.shelf].value}, self.sheet(entry.data, entry.where, (*chain, entry)))
-        whole = self._merged(base, own)
-        # An entry may be unplayable alone, as a guard with nobody to guard: only a fault that stays is its own.
-        fault = self._fault(base, entry.where)
-        if fault and _problem(fault) == _problem(self._fault(whole, entry.where)):
-            raise fault
-        return whole
-
-    @cached_property
-    def _folders(self) -> Sequence[Shelves]:
-        return self._read()
+    def _base(self, entry: Entry, chain: tuple[Entry, ...]) -> dict[str, Any]:
+        base = self._merged({"side": _SIDES[entry.shelf].value}, self._sheet(entry.data, entry.where, (*chain, entry)))
+        self._suspect(base, entry.where)
+        return base
 
     def _gear(self, listed: object, where: Where, chain: tuple[Entry, ...]) -> list[object]:
         items = listed if isinstance(listed, list | tuple) else [listed]
@@ -74,9 +79,10 @@ class Borrower:
             return own
         entry = self._find(name, where, chain, gear=True)
         base = self._item(entry.data, entry.where, (*chain, entry))
-        bearer = {"name": "bearer", "side": Side.ENEMIES.value, "gear": [base]}
-        if fault := self._fault(bearer, Where(str(entry.file))):
-            raise fault
+        health = {self._system.health.value: 1} if hasattr(self._system.sheet_type, self._system.health) else {}
+        self._suspect(
+            {"name": entry.name, "side": Side.ENEMIES.value, "gear": [base], **health}, Where(str(entry.file))
+        )
         return self._merged(base, own)
 
     def _find(self, name: str, where: Where, chain: tuple[Entry, ...], *, gear: bool) -> Entry:
@@ -142,6 +148,10 @@ class Borrower:
 
     def _meant(self, typed: str) -> str:
         return self._aliases.get(name_key(typed), name_key(typed))
+
+    def _suspect(self, table: Mapping[str, Any], where: Where) -> None:
+        if fault := self._fault(table, where):
+            self._suspects.append(fault)
 
     def _fault(self, table: Mapping[str, Any], where: Where) -> InputError | None:
         try:

@@ -77,11 +77,11 @@ def newcomers(
     if isinstance(source, Path):
         entry = _only_entry(source, state.system)
         borrower, label = _borrower(state.system, _folders_of(source, folder)), str(source)
-        table = borrower.sheet_of(entry, borrower.sheet(own, entry.where))
+        table = borrower.written_out(own, entry.where, entry)
     else:
         typed = {FROM: source} if isinstance(source, str) else dict(source)
         borrower, label = _borrower(state.system, [folder] if folder else []), str(label_of(typed) or "cast")
-        table = borrower.sheet({key: typed[key] for key in typed if key != "system"} | own, Where(label))
+        table = borrower.written_out({key: typed[key] for key in typed if key != "system"} | own, Where(label))
     fighters, doubts = load_newcomers(state, table, label)
     return fighters, (*borrower.warnings, *doubts)
 
@@ -129,7 +129,9 @@ def _written_out(path: Path, folder: Path | None) -> tuple[dict[str, Any], tuple
     borrower = _borrower(system_named(data[system_key], where.at(system_key)), _folders_of(path, folder))
     tables = data[cast_key] if isinstance(data[cast_key], list) else [data[cast_key]]
     cast = [
-        borrower.sheet(table, where.at("cast").entry(number, label_of(table))) if isinstance(table, dict) else table
+        borrower.written_out(table, where.at("cast").entry(number, label_of(table)))
+        if isinstance(table, dict)
+        else table
         for number, table in enumerate(tables, 1)
     ]
     return data | {cast_key: cast}, borrower.warnings
