@@ -1,6 +1,8 @@
 """A game's log, map and guide, as files to keep or to post."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from msgspec import Struct
 
@@ -58,9 +60,10 @@ def export(
     chosen = _format_named(format)
     if split is not None:
         _check_split(chosen, split)
-    with app.viewing(name) as game:
-        style, log = style_of(game), _log_of(game, for_gm, scene, rounds)
-    text = chosen.write(log, style) if split is None else chosen.write(log, style, _limit(split, style))
+    with _collector_paused():
+        with app.viewing(name) as game:
+            style, log = style_of(game), _log_of(game, for_gm, scene, rounds)
+        text = chosen.write(log, style) if split is None else chosen.write(log, style, _limit(split, style))
     return text.encode(chosen.encoding, errors="replace")
 
 
@@ -79,6 +82,18 @@ def map_picture(app: App, name: str, suffix: str, *, for_gm: bool = False) -> by
 def players_guide(app: App, name: str) -> str:
     with app.viewing(name) as game:
         return posts.guide(game.state, style_of(game))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A long log is a great many objects with no cycles, and searching them for garbage took a quarter of the time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _format_named(typed: str) -> Format:

@@ -5,14 +5,14 @@ import io
 import re
 from collections.abc import Iterator
 from enum import StrEnum
-from functools import cache, partial
+from functools import lru_cache
 
 from pbp.messages import Language, Message
 from pbp.render.logs.log import Log
 from pbp.render.logs.rows import NARRATION, Row, rows_of
-from pbp.render.logs.telling import BareText, Teller
+from pbp.render.logs.telling import REMEMBERED, BareText, Teller
 from pbp.render.markup import as_text
-from pbp.render.phrases import NOTHING, Phrases, phrases
+from pbp.render.phrases import NOTHING
 from pbp.render.report import Style
 from pbp.render.words import table_of
 
@@ -64,13 +64,13 @@ def as_csv(log: Log, style: Style) -> str:
 
 
 def _lines(log: Log, style: Style) -> Iterator[list[object]]:
-    teller = Teller(style, BareText)
-    word = cache(partial(_word, phrases(style.language, style.templates)))
+    teller = Teller(style, BareText())
     kinds = {kind: name.text(style.language) for kind, name in _KINDS.items()}
 
+    @lru_cache(REMEMBERED, typed=True)
     def cell(value: object) -> object:
         if isinstance(value, StrEnum):
-            return word(table_of(type(value)), value)
+            value = as_text(teller.phrases.say(table_of(type(value)), value, NOTHING))
         return _as_cell(value) if isinstance(value, str) else value
 
     def cells(row: Row) -> list[object]:
@@ -81,10 +81,6 @@ def _lines(log: Log, style: Style) -> Iterator[list[object]]:
             at = post.at.astimezone(style.timezone).strftime("%Y-%m-%d %H:%M")
             start = [scene.number, cell(scene.start.name), at, cell(post.view.occasion)]
             yield from (start + cells(row) for row in rows_of(post, teller) if row.kind != NARRATION)
-
-
-def _word(words: Phrases, table: str, key: str) -> str:
-    return _as_cell(as_text(words.say(table, key, NOTHING)))
 
 
 def _as_cell(text: str) -> str:

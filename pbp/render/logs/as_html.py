@@ -1,17 +1,19 @@
 """The log as one page that needs no other file and no network."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from jinja2 import Environment, FunctionLoader
 from markupsafe import Markup
 
 from pbp.inputs.shipped import shipped_templates
 from pbp.inputs.text import read_text
+from pbp.render.defusing import without_bbcode, without_receipts
 from pbp.render.logs.chart import health_chart, health_percent
 from pbp.render.logs.log import Log
+from pbp.render.logs.passages import is_result, passages, shows_state
 from pbp.render.logs.summary import summarise
-from pbp.render.logs.telling import Teller, Told, WebPage, harmless, running
+from pbp.render.logs.telling import REMEMBERED, Teller, Told, WebPage, running
 from pbp.render.logs.words import Words, damage_text
 from pbp.render.maps import map_svg
 from pbp.render.preview import preview_html
@@ -34,20 +36,25 @@ def _environment(style: Style) -> Environment:
     environment = post_environment(style).overlay(
         loader=FunctionLoader(partial(_source, style)), trim_blocks=True, lstrip_blocks=True
     )
-    words, teller = Words(style), Teller(style, WebPage)
+    words, teller = Words(style), Teller(style, WebPage())
     environment.globals = {**environment.globals, "word": words}
+    environment.tests = environment.tests | {"result": is_result, "showing_state": shows_state}
     environment.filters = environment.filters | {
-        "told": lambda action: _as_markup(teller.tell(action)),
+        "passages": lambda post: passages(post, teller.phrases),
+        "told": lambda actions: Markup("".join(map(_line, teller.tell_turn(actions)))),
+        "sentence": lambda action: Markup(teller.tell(action).sentence),
+        "phrase": lambda source: Markup(teller.line(source)),
+        "drawn_by": lru_cache(REMEMBERED)(lambda value, macro: macro(value)),
+        "heading": words.title,
         "day": words.day,
         "subtitle": words.subtitle,
-        "rounds": lambda rounds: words.rounds(rounds[0], rounds[-1]),
         "summary": summarise,
         "chart": health_chart,
         "health": health_percent,
         "damage": damage_text,
         "picture": lambda scene: Markup(map_svg(scene, legend=False)),
         "preview": lambda text: Markup(preview_html(text, style.manner.markup)),
-        "harmless": lambda written: Markup(harmless(str(Markup.escape(written)))),
+        "harmless": _harmless,
     }
     return environment
 
@@ -62,5 +69,12 @@ def _source(style: Style, name: str) -> tuple[str, str, Callable[[], bool]] | No
     return read_text(file), str(file), lambda: True
 
 
-def _as_markup(told: Told) -> Told:
-    return Told(Markup(told.sentence), tuple(map(Markup, told.sums)))
+def _harmless(written: str) -> Markup:
+    """The verifiers read through tags, and take [br] for a line break."""
+    return Markup(without_receipts(without_bbcode(str(Markup.escape(written)), "utf-8")))
+
+
+def _line(told: Told) -> str:
+    if not told.sums:
+        return f'<p class="line">{told.sentence}</p>'
+    return f'<details class="line"><summary>{told.sentence}</summary><p>{"<br>".join(told.sums)}</p></details>'

@@ -1,6 +1,7 @@
 """The log for a forum or a wiki: the posts again, in Markdown or BBCode, and a summary."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 
 from markupsafe import Markup as Tagged
@@ -11,13 +12,17 @@ from pbp.render.defusing import without_receipts
 from pbp.render.dialects import dialect_for
 from pbp.render.logs.edits import as_template_tags
 from pbp.render.logs.log import Log, LogPost, LogScene
-from pbp.render.logs.summary import Score, Summary, summarise
-from pbp.render.logs.telling import BareText, Teller
+from pbp.render.logs.passages import Kind, Passage, is_result, passages, shows_state
+from pbp.render.logs.summary import Damage, Score, Summary, summarise
+from pbp.render.logs.telling import REMEMBERED, Teller
 from pbp.render.logs.words import Words, damage_text
+from pbp.render.maps import map_text
 from pbp.render.markup import blocks
 from pbp.render.parts import assemble
-from pbp.render.posts import BETWEEN_BLOCKS, receipts_block, tell_view
-from pbp.render.report import Style
+from pbp.render.posts import BETWEEN_BLOCKS, receipts_block
+from pbp.render.report import Occasion, Style
+from pbp.render.seen import Status, Tableau
+from pbp.render.templates import post_environment
 
 SCISSORS = "✂"
 _LINKS = {Markup.MARKDOWN: "[{title}]({url})", Markup.BBCODE: "[url={url}]{title}[/url]"}
@@ -39,6 +44,9 @@ class _Writer:
         self._style = style if markup is style.manner.markup else replace(style, manner=_ELSEWHERE[markup])
         self._dialect = dialect_for(self._style.manner)
         self._words = Words(style)
+        self._teller = Teller(style, self._dialect)
+        self._paragraphs: Callable[..., str] = post_environment(style).filters["paragraphs"]
+        self._status = lru_cache(REMEMBERED)(self._status_line)
 
     def text(self, split: int | None) -> str:
         written = [block for block in self._blocks() if block]
@@ -64,8 +72,8 @@ class _Writer:
         number = self._words("scene", number=scene.number)
         yield self._heading(2, f"{number}: {scene.start.name}" if scene.start.name else number)
         for post in scene.posts:
+            yield self._title(post)
             yield from self._story(post)
-            yield self._dateline(post)
             yield from (receipts_block([receipt], self._style) for receipt in post.receipts)
         yield from self._summary(3, self._words("summary"), summarise(scene.standing))
         if scene.earlier_receipts:
@@ -81,34 +89,66 @@ class _Writer:
             if not self._log.for_gm:
                 return
             yield self._aside(self._words("unedited"))
-        yield from tell_view(post.view, self._style)
+        for passage in passages(post, self._teller.phrases):
+            yield from self._passage(passage)
+        if shows_state(post):
+            yield from self._state(post.view.scene)
+
+    def _passage(self, passage: Passage) -> Sequence[str]:
+        dialect, teller = self._dialect, self._teller
+        if passage.kind is Kind.NARRATION:
+            return blocks(str(self._paragraphs(passage.text)), dialect)
+        if passage.kind is not Kind.TURN:
+            emphasised = Tagged("<i>{}</i>" if passage.kind is Kind.REMARK else "<b>{}</b>")
+            return [teller.line(emphasised.format(passage.text))]
+        lines = [teller.line(passage.text)] if passage.text else []
+        for sentence, sums in teller.tell_turn(passage.actions):
+            lines += [sentence, *map(dialect.small, sums)]
+        return [dialect.line_break.join(lines)]
+
+    def _state(self, scene: Tableau) -> Iterator[str]:
+        yield self._dialect.line_break.join(self._status(status, bool(scene.map)) for status in scene.cast)
+        if scene.map:
+            yield self._dialect.code_block(self._dialect.verbatim(map_text(scene)).split("\n"))
+
+    def _status_line(self, status: Status, on_map: bool) -> str:
+        say = self._teller.phrases.say
+        health = say("state", "gauge", status.gauges[0]) if status.gauges else say("health", status.health)
+        marks = [say("state", mark, status) for mark in ("conditions", "wounds", "effects") if getattr(status, mark)]
+        state = say("condition", "dead") if status.dead else Tagged("; ").join([health, *marks])
+        token = f" ({status.token})" if on_map and not status.dead else ""
+        return self._teller.line(Tagged("<b>{}</b>{}: {}").format(status.name, token, state))
 
     def _edited(self, text: str) -> tuple[str, ...]:
         if self._markup is self._forums_markup:
             return tuple(without_receipts(text).split(BETWEEN_BLOCKS))
         return blocks(as_template_tags(text, self._forums_markup), self._dialect)
 
-    def _dateline(self, post: LogPost) -> str:
-        day = self._dialect.text(self._words.day(post.at))
-        return self._dialect.italic(_LINKS[self._markup].format(title=day, url=post.url) if post.url else day)
+    def _title(self, post: LogPost) -> str:
+        words, title = self._words, self._words.title(post)
+        if post.view.occasion is Occasion.CORRECTION and is_result(post):
+            title += f" ({words('corrected')})"
+        day = self._dialect.text(words.day(post.at))
+        dateline = self._dialect.italic(_LINKS[self._markup].format(title=day, url=post.url) if post.url else day)
+        return f"{self._heading(3, title)}\n{dateline}"
 
     def _summary(self, level: int, title: str, summary: Summary) -> Iterator[str]:
-        scores = [score for score in summary.scores if score.attacks or score.rolls or score.taken.known]
+        scores = [score for score in summary.scores if score.attacks or score.rolls or score.taken != Damage()]
         if not scores:
             return
         words = self._words
         yield self._heading(level, title)
-        yield self._written(Tagged("<br>").join(map(self._score, scores)))
+        yield self._dialect.line_break.join(map(self._score, scores))
         if feat := summary.best_blow:
-            sentence = Teller(self._style, BareText).tell(feat.blow).sentence
+            sentence = self._teller.tell(feat.blow).sentence
             lead = f"{words('best_blow')} ({words('round', number=feat.round).lower()}):"
-            yield self._written(Tagged("<b>{}</b> {}").format(lead, sentence))
+            yield f"{self._dialect.bold(self._dialect.text(lead))} {sentence}"
         if any(score.luck is not None for score in scores):
             yield self._aside(words("luck_note"))
         if any(score.dealt.secret_blows for score in scores):
             yield self._aside(words("secret_note"))
 
-    def _score(self, score: Score) -> Tagged:
+    def _score(self, score: Score) -> str:
         figures = {
             "hits": f"{score.hits}/{score.attacks}",
             "dealt": damage_text(score.dealt),
@@ -117,15 +157,12 @@ class _Writer:
             "luck": None if score.luck is None else f"{score.luck}%",
         }
         listed = ", ".join(f"{self._words(key).lower()} {value}" for key, value in figures.items() if value)
-        return Tagged("<b>{}</b>: {}").format(score.status.name, listed)
+        return self._teller.line(Tagged("<b>{}</b>: {}").format(score.status.name, listed))
 
     def _heading(self, level: int, title: str) -> str:
         if self._markup is Markup.MARKDOWN:
-            return f"{'#' * level} {self._written(Tagged.escape(title))}"
-        return self._written(Tagged("<b>{}</b>").format(title.upper() if level == 1 else title))
+            return f"{'#' * level} {self._teller.line(Tagged.escape(title))}"
+        return self._teller.line(Tagged("<b>{}</b>").format(title.upper() if level == 1 else title))
 
     def _aside(self, text: str) -> str:
-        return self._written(Tagged("<i>{}</i>").format(text))
-
-    def _written(self, source: Tagged) -> str:
-        return BETWEEN_BLOCKS.join(blocks(str(source), self._dialect))
+        return self._teller.line(Tagged("<i>{}</i>").format(text))

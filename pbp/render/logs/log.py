@@ -1,6 +1,6 @@
 """What a log may tell. Every format is written from this, and it holds only views, so none can give a secret away."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from pbp.errors import InputError
 from pbp.render.report import Chapter
-from pbp.render.seen import Action, Tableau, View
+from pbp.render.seen import Tableau, View
 from pbp.render.view import players_view, scene_view
 
 _ADDRESS_SIGNS = "%/:?#&=+,;@!$~"  # brackets and quotes are left out, as they would end a link
@@ -57,10 +57,6 @@ def compile_log(
 ) -> Log:
     scenes = groupby(chapters, attrgetter("scene"))
     return Log(game, for_gm, tuple(_scene(number, own, for_gm, rounds) for number, own in scenes), rounds)
-
-
-def actions_of(post: LogPost) -> Iterator[Action]:
-    return (action for played in post.view.rounds for turn in played.turns for action in turn.actions)
 
 
 def _scene(number: int, chapters: Iterable[Chapter], for_gm: bool, rounds: tuple[int, int] | None) -> LogScene:

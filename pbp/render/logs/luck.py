@@ -1,7 +1,7 @@
 """How kind the dice were, by the faces alone: whether a roll succeeded depends on sheets that may be secret."""
 
-from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from statistics import NormalDist
 
@@ -14,12 +14,10 @@ _MOST_COUNTED_EXACTLY = 60  # dice; with more, the normal curve is right to a te
 
 def luck(rolls: Sequence[Dice]) -> float:
     """The share of all fair runs of these dice that come out worse, with half of those that come out the same."""
-    sizes = [_results(roll) for roll in rolls for _ in roll.faces]
+    sizes = tuple(size for roll in rolls for size in [_results(roll)] * len(roll.faces))
     pips = sum(map(_pips_above_worst, rolls))
     if len(sizes) > _MOST_COUNTED_EXACTLY:
-        counted = Counter(sizes).items()
-        mean = sum(count * (size - 1) / 2 for size, count in counted)
-        variance = sum(count * (size**2 - 1) / 12 for size, count in counted)
+        mean, variance = sum(size - 1 for size in sizes) / 2, sum(size**2 - 1 for size in sizes) / 12
         return NormalDist(mean, variance**0.5).cdf(pips)
     ways = _ways_to_each_sum(sizes)
     return (sum(ways[:pips]) + ways[pips] / 2) / sum(ways)
@@ -39,7 +37,8 @@ def _pips_above_worst(roll: Dice) -> int:
             return sum(face - 1 for face in roll.faces)
 
 
-def _ways_to_each_sum(sizes: Sequence[int]) -> list[int]:
+@lru_cache
+def _ways_to_each_sum(sizes: tuple[int, ...]) -> list[int]:
     ways = [1]
     for size in sizes:
         running = [0] * size + list(accumulate(ways + [0] * (size - 1)))

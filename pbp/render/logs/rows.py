@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pbp.render import seen
 from pbp.render.logs.log import LogPost
+from pbp.render.logs.passages import Kind, passages
 from pbp.render.logs.telling import Teller
 
 NARRATION = "narration"
@@ -47,19 +48,10 @@ class Row(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 def rows_of(post: LogPost, teller: Teller) -> Iterator[Row]:
     """In the post's own order, with the narration in its places."""
-    view = post.view
-    yield from _narration(view.intro, post.round)
-    for played in view.rounds:
-        for turn in played.turns:
-            yield from (_row(action, played.number, teller) for action in turn.actions)
-            yield from _narration(turn.narration, played.number)
-    yield from _narration(view.outro, post.rounds[-1])
-    yield from (_row(action, post.round, teller) for action in view.secrets)
-
-
-def _narration(text: str, number: int) -> Iterator[Row]:
-    if text:
-        yield Row(round=number, kind=NARRATION, text=text)
+    for passage in passages(post, teller.phrases):
+        if passage.kind is Kind.NARRATION:
+            yield Row(round=passage.round, kind=NARRATION, text=passage.text)
+        yield from (_row(action, passage.round, teller) for action in passage.actions)
 
 
 def _row(action: seen.Action, number: int, teller: Teller) -> Row:

@@ -1,8 +1,10 @@
 """Each action in the words that its post used, with the arithmetic set apart from the sentence."""
 
 import html
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pbp.errors import PbpError
@@ -10,11 +12,16 @@ from pbp.forums.forum import Manner
 from pbp.render import defusing
 from pbp.render.dialects import Html, Plain
 from pbp.render.markup import blocks
+from pbp.render.phrases import phrases
 from pbp.render.report import Style
-from pbp.render.seen import Action
+from pbp.render.seen import Action, Incident, Strike
 from pbp.render.templates import _broken, post_environment
+from pbp.rules.event_keys import Happening
 
+REMEMBERED = 20_000  # a long fight says the same things again and again
 _STORY = "story.j2"
+_SMALL_PRINT = re.compile("</?small>")
+_WEAR = (Happening.WORN, Happening.COVER_WORN)
 
 
 class Told(NamedTuple):
@@ -24,6 +31,9 @@ class Told(NamedTuple):
 
 class BareText(Plain):
     """For a spreadsheet or a program, where nothing is markup."""
+
+    def __init__(self) -> None:
+        super().__init__(Manner())
 
     def text(self, text: str) -> str:
         return self.verbatim(text)
@@ -35,30 +45,45 @@ class BareText(Plain):
         return line
 
 
-class WebPage(Html):
-    """For a page of our own, which has no smileys to avoid."""
-
-    def text(self, text: str) -> str:
-        return self.verbatim(text)
+class WebPage(BareText, Html):
+    """For a page of our own, which has no smileys or quotes to avoid."""
 
     def verbatim(self, text: str) -> str:
-        return html.escape(defusing.fitted(text, self.manner.charset), quote=False)
-
-    def line(self, line: str) -> str:
-        return line
+        return html.escape(super().verbatim(text), quote=False)
 
 
 class Teller:
-    def __init__(self, style: Style, dialect: type[Plain]) -> None:
-        self._dialect = dialect(Manner())
+    """Speaks one dialect. Lasts for one log."""
+
+    def __init__(self, style: Style, dialect: Plain) -> None:
+        self.phrases = phrases(style.language, style.templates)
+        self.line = lru_cache(REMEMBERED)(self._line)
+        self.tell = lru_cache(REMEMBERED)(self._tell)
+        self._dialect = dialect
         with running(_STORY):
             self._macros: Any = post_environment(style).get_template(_STORY).module
 
-    def tell(self, action: Action) -> Told:
+    def tell_turn(self, actions: Iterable[Action]) -> list[Told]:
+        """For reading: the wear on armour is bookkeeping, so it goes with the arithmetic of its blow."""
+        lines: list[Told] = []
+        blow = None
+        for action in actions:
+            told = self.tell(action)
+            if blow is not None and isinstance(action, Incident) and action.what in _WEAR:
+                lines[blow] = Told(lines[blow].sentence, (*lines[blow].sums, told.sentence))
+            elif told.sentence:
+                blow = len(lines) if isinstance(action, Strike) else blow
+                lines.append(told)
+        return lines
+
+    def _line(self, source: str) -> str:
+        return " ".join(blocks(str(source), self._dialect))
+
+    def _tell(self, action: Action) -> Told:
         with running(_STORY):
-            source = self._macros.action(action)
-        sentence, *sums = "\n".join(blocks(str(source), self._dialect)).split("\n")
-        return Told(sentence, tuple(sums))
+            source = _SMALL_PRINT.sub("", str(self._macros.action(action)))
+        lines = [line for piece in source.split("<br>") if (line := self.line(piece.strip()))]
+        return Told(lines[0] if lines else "", tuple(lines[1:]))
 
 
 @contextmanager
@@ -70,8 +95,3 @@ def running(template: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise _broken(template, error) from error
-
-
-def harmless(text: str) -> str:
-    """Text in which neither verifier finds a receipt, even once it has taken out what looks like tags."""
-    return defusing.without_receipts(defusing.without_bbcode(text, "utf-8")) if "1" in text else text

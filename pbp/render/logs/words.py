@@ -2,11 +2,14 @@
 
 from datetime import datetime
 
-from babel.dates import format_date
+from babel.dates import format_date, format_interval
 
 from pbp.messages import Language, Message
 from pbp.render.logs.log import Log, LogPost
+from pbp.render.logs.passages import is_result
 from pbp.render.logs.summary import Damage
+from pbp.render.markup import as_text
+from pbp.render.phrases import phrases
 from pbp.render.report import Style
 
 _WORDS = {
@@ -36,7 +39,7 @@ _WORDS = {
     "dealt": Message("Damage dealt"),
     "taken": Message("Damage taken"),
     "luck": Message("Luck"),
-    "luck_note": Message("Luck of 70% means that the character's dice fell better than 70% of fair runs as long."),
+    "luck_note": Message("Luck of 70% means that fair dice would have done worse 70 times in 100."),
     "secret_note": Message("? stands for damage that was not shown."),
     "verify": Message("Check the dice"),
     "part": Message("Part {number}"),
@@ -48,23 +51,31 @@ class Words:
     def __init__(self, style: Style) -> None:
         self._language: Language = style.language
         self._timezone = style.timezone
+        self._phrases = phrases(style.language, style.templates)
 
     def __call__(self, key: str, **values: object) -> str:
         return Message(_WORDS[key].template, **values).text(self._language)
 
-    def rounds(self, first: int, last: int) -> str:
-        return self("round", number=first) if first == last else self("rounds", first=first, last=last)
+    def title(self, post: LogPost) -> str:
+        if is_result(post):
+            return self._rounds(post.round, post.rounds[-1])
+        occasion = as_text(self._phrases.say("occasion", post.view.occasion))
+        return occasion[:1].upper() + occasion[1:]
 
     def day(self, moment: datetime) -> str:
         return format_date(moment.astimezone(self._timezone).date(), "long", locale=self._language)
 
     def subtitle(self, log: Log) -> str:
         """Which rounds it holds, if not all, and when they were played."""
-        posts: list[LogPost] = log.standing
+        posts = log.standing
         if not posts:
             return self("nothing")
-        days = " – ".join(dict.fromkeys(self.day(post.at) for post in (posts[0], posts[-1])))
-        return f"{self.rounds(posts[0].round, posts[-1].rounds[-1])} · {days}" if log.rounds else days
+        first, last = (post.at.astimezone(self._timezone).date() for post in (posts[0], posts[-1]))
+        days = self.day(posts[0].at) if first == last else format_interval(first, last, "yMMMMd", locale=self._language)
+        return f"{self._rounds(posts[0].round, posts[-1].rounds[-1])} · {days}" if log.rounds else days
+
+    def _rounds(self, first: int, last: int) -> str:
+        return self("round", number=first) if first == last else self("rounds", first=first, last=last)
 
 
 def damage_text(damage: Damage) -> str:
