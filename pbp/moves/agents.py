@@ -128,5 +128,5 @@ def _opens_clause(person: Term, following: Term | None, clause: Clause, brief: b
         following.form in (Form.PRESENT, Form.PAST) and not following.has(Sense.ZONE, *PREPOSITIONS)
     )
     if person.preposition or brief:
-        return finite and not person.tokens[-1].possessive
+        return finite and not person.possessive
     return not following.has(*PREPOSITIONS)

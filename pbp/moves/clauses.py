@@ -87,7 +87,7 @@ def is_verb(term: Term) -> bool:
     if term.mention and not term.senses:
         return False
     if term.russian:
-        return term.form is not Form.NO_VERB and (bool(term.senses) or term.tokens[0].grammar.verb)
+        return term.form is not Form.NO_VERB and (bool(term.senses) or term.grammar.verb)
     return not term.determined and (term.preposition is None or term.form is Form.GERUND)
 
 
@@ -121,7 +121,8 @@ def _link(term: Term, ahead: Sequence[Term], current: Clause) -> Link | None:
         chained = bool(current.terms) and current.terms[-1].has(*_TAKES_INFINITIVE)
         verb = following and following.form is Form.PLAIN and following.has(*VERBS) and not following.has(*_THINGS)
         return Link.PURPOSE if verb and not chained and current.link not in CONDITIONS else None
-    if term.mention or not _joins_here(term, ahead, current):
+    lone_subject = len(current.terms) == 1 and current.terms[0].has(Sense.IT, Sense.HE, Sense.SHE)
+    if term.mention or (lone_subject and term.has(Sense.THEN)) or not _joins_here(term, ahead, current):
         return None
     if term.text in ("as", "while") and len(term.tokens) == 1:
         return Link.MEANWHILE
@@ -154,10 +155,10 @@ def _govern(term: Term, earlier: list[Term]) -> None:
     if not earlier:
         return
     last = earlier[-1]
-    term.determined = last.has(Sense.DETERMINER, Sense.OWN) or last.tokens[-1].possessive or last.has(Sense.TIMES)
+    term.determined = last.has(Sense.DETERMINER, Sense.OWN) or last.possessive or last.has(Sense.TIMES)
     # An adjective passes on what governs it: "a vicious cut", "по левой ноге".
     passes = last.has(Sense.DETERMINER, Sense.OWN, Sense.HIM, Sense.HER, Sense.FILLER, Sense.ORDINAL, Sense.NUMBER)
-    passes |= last.tokens[-1].possessive or (last.unknown and (not last.russian or last.tokens[0].grammar.adjective))
+    passes |= last.possessive or (last.unknown and (not last.russian or last.grammar.adjective))
     if passes and last.determined and term.form not in (Form.PRESENT, Form.PAST):
         term.determined = True
     preposition = next((sense for sense in PREPOSITIONS if last.has(sense)), None)
@@ -188,7 +189,7 @@ def _starts_anew(term: Term, current: Clause) -> bool:
 
 
 def _stands_as_head(term: Term) -> bool:
-    return is_verb(term) or (term.russian and term.preposition is None and term.tokens[0].grammar.subject)
+    return is_verb(term) or (term.russian and term.preposition is None and term.grammar.subject)
 
 
 def _ends_condition(term: Term, earlier: list[Term]) -> bool:

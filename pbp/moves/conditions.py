@@ -33,6 +33,11 @@ class Condition:
         return [*(term for term in self.clause.opener if term.is_word), *self.clause.terms]
 
     @property
+    def watches_someone(self) -> bool:
+        someone = (Sense.HE, Sense.SHE, Sense.IT, Sense.ANYONE, Sense.FOE, Sense.TRIGGER)
+        return any(term.mention or term.has(*someone) for term in self.terms)
+
+    @property
     def trigger(self) -> Trigger | None:
         """None where the words say more than the rules can watch for."""
         terms = self.terms
@@ -80,4 +85,4 @@ def _tells_of_more_than_a_fall(term: Term) -> bool:
     if term.has(Sense.DOWN):
         return False
     an_object = term.unknown and term.determined and term.preposition is None
-    return an_object or term.has(*GOING, Sense.FIXTURE) or "come" in term.tokens[0].grammar.lemmas
+    return an_object or term.has(*GOING, Sense.FIXTURE) or "come" in term.grammar.lemmas

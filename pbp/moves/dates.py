@@ -1,7 +1,6 @@
 """The date on which a player says that an absence ends."""
 
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 
@@ -59,9 +58,9 @@ def _coming(month: int, day: int, today: date) -> date:
 
 
 def _find(table: str, pieces: list[str]) -> int | None:
-    entries: list[Mapping[str, list[str]]] = [command_words(language)[table] for language in LANGUAGES]
+    entries = [entry for language in LANGUAGES for entry in command_words(language)[table].items()]
     for piece in pieces:
-        for number, spellings in (entry for entry in entries for entry in entry.items()):
+        for number, spellings in entries:
             if any(piece.startswith(each[:-1]) if each.endswith("*") else piece == each for each in spellings):
                 return int(number)
     return None

@@ -43,6 +43,10 @@ class Findings:
     def declares(self) -> bool:
         return bool(self.moves or self.obstacles)
 
+    @property
+    def troubles(self) -> int:
+        return len(self.doubts) + len(self.obstacles)
+
     def words(self, source: Sequence[Term] | str) -> str:
         words = source if isinstance(source, str) else self.text[slice(*span_of(source))]
         return words if len(words) <= _LONGEST_QUOTATION else f"{words[:_LONGEST_QUOTATION]}…"

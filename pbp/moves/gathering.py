@@ -3,332 +3,265 @@
 from dataclasses import dataclass, field
 
 from pbp.moves.agents import Agent, Agents, Whose
-from pbp.moves.clauses import CONDITIONS, Clause, Link, Sentence, is_verb, sentences_of
+from pbp.moves.clauses import CONDITIONS, Clause, Link, Sentence, sentences_of
 from pbp.moves.conditions import Condition, Upon, condition_of, only_narrates
 from pbp.moves.context import Context
 from pbp.moves.findings import MOST_MOVES, TooManyMovesError
 from pbp.moves.heads import Head, head_of, implied_head
-from pbp.moves.intents import Intent, is_caption, restates, takes_fragment
-from pbp.moves.moods import Force, force_of
+from pbp.moves.intents import AIMED, Intent, is_caption, is_fragment, restates, takes_fragment
+from pbp.moves.moods import Force, asserted, force_of, most_force_for
 from pbp.moves.morphology import Form
 from pbp.moves.reading import DoubtKind
 from pbp.moves.segments import Segment, Style
 from pbp.moves.slots import Slots
-from pbp.moves.terms import Term
+from pbp.moves.terms import Term, any_has
 from pbp.moves.terseness import is_terse, opens_tersely
 from pbp.moves.vocabulary import Sense
 from pbp.rules.moves import Action
 
 _ALWAYS_BRIEF = (Style.COMMAND, Style.DECLARED, Style.TERSE)
-_DETAILS = (
-    Sense.TIMES,
-    Sense.DUAL,
-    Sense.SWEEP,
-    Sense.GAP,
-    Sense.AGAIN,
-    Sense.BACK,
-    Sense.SELF,
-    Sense.INSTRUMENT,
-    Sense.DIFFICULTY,
-)
-_ECHOING = (Action.ATTACK, Action.USE, Action.CHECK, Action.SUPPORT)
+_OF_THE_SCENE = (Sense.CELL, Sense.UNIT, Sense.FIXTURE, Sense.SKILL)
 
 
 @dataclass
-class Loose:
-    """A clause that made no move."""
+class Step:
+    """A clause, with all that is known of it."""
 
-    slots: Slots
     clause: Clause
     segment: Segment
+    agent: Agent
+    slots: Slots
     brief: bool
-    headed: bool
+    headed: bool = False
 
 
 @dataclass
 class Gathered:
     intents: list[Intent] = field(default_factory=list)
-    loose: list[Loose] = field(default_factory=list)
-    passed_over: list[Clause] = field(default_factory=list)  # reasons and thoughts
+    loose: list[Step] = field(default_factory=list)  # the author's, and no move
+    passed_over: list[Step] = field(default_factory=list)  # reasons, thoughts, wishes, what others do
     denied: list[tuple[Action, Slots]] = field(default_factory=list)
-    others: list[tuple[Segment, list[Term]]] = field(default_factory=list)  # moves given to other characters
+    for_others: list[Step] = field(default_factory=list)  # moves given to other players' characters
     remarks: list[tuple[DoubtKind, list[Term]]] = field(default_factory=list)
     unfinished_ready: Term | None = None
 
-
-@dataclass
-class _Place:
-    """Where the walk stands in a sentence."""
-
-    segment: Segment
-    sentence: Sentence
-    terse: bool
-    condition: Condition | None = None
-    musing: bool = False
-    recalling: bool = False
-    aiming: list[Term] = field(default_factory=list)
-    at_hand: list[Term] = field(default_factory=list)
+    @property
+    def last(self) -> Intent | None:
+        return self.intents[-1] if self.intents else None
 
 
 def gather(segments: list[Segment], context: Context) -> Gathered:
-    walk = _Walk(context)
+    gathered, agents = Gathered(), Agents(context, context.actors[0])
     for segment in segments:
-        walk.segment(segment)
-    return walk.gathered
+        agents.start_segment(segment.who, story=segment.style is Style.STORY)
+        for sentence in sentences_of(segment.terms):
+            _Walk(sentence, segment, context, agents, gathered).walk()
+    return gathered
 
 
 class _Walk:
-    def __init__(self, context: Context) -> None:
-        self.gathered = Gathered()
+    """Through one sentence."""
+
+    def __init__(self, sentence: Sentence, segment: Segment, context: Context, agents: Agents, into: Gathered) -> None:
+        self._sentence = sentence
+        self._segment = segment
         self._context = context
-        self._agents = Agents(context, context.actors[0])
+        self._agents = agents
+        self._gathered = into
+        self._terse = segment.style in _ALWAYS_BRIEF or is_terse(sentence.terms)
+        self._condition: Condition | None = None
+        self._musing = self._recalling = False
+        self._aiming: list[Term] = []  # leads up to a blow: "целится гулю в голову и…"
+        self._at_hand: list[Term] = []
 
     @property
-    def _last(self) -> Intent | None:
-        return self.gathered.intents[-1] if self.gathered.intents else None
+    def _last_here(self) -> Intent | None:
+        last = self._gathered.last
+        return last if last and last.sentence is self._sentence.terms else None
 
-    def _last_in(self, place: _Place) -> Intent | None:
-        return self._last if self._last and self._last.sentence is place.sentence.terms else None
+    def walk(self) -> None:
+        clauses = asserted(self._sentence, self._segment.style)
+        for clause in clauses:
+            self._take(self._step(clause))
+        self._close_condition()
+        if not clauses and self._segment.style is not Style.STORY and opens_tersely(self._sentence.terms):
+            self._gathered.remarks.append((DoubtKind.UNDECIDED, self._sentence.terms))
 
-    def segment(self, segment: Segment) -> None:
-        self._agents.start_segment(segment.who, story=segment.style is Style.STORY)
-        for sentence in sentences_of(segment.terms):
-            place = _Place(segment, sentence, segment.style in _ALWAYS_BRIEF or is_terse(sentence.terms))
-            told = _told_part(sentence, segment)
-            for clause in told:
-                self._clause(clause, place)
-            self._close(place)
-            asked = [term for clause in sentence.clauses[len(told) :] for term in clause.terms]
-            if asked and not told and segment.style is Style.DECLARED and opens_tersely(asked):
-                self.gathered.remarks.append((DoubtKind.UNEXPLAINED, sentence.terms))
-
-    def _clause(self, clause: Clause, place: _Place) -> None:
-        last = self._last_in(place)
-        brief = place.terse or (
-            place.segment.style is Style.ASIDE and (opens_tersely(clause.terms) or bool(last and last.brief))
-        )
+    def _step(self, clause: Clause) -> Step:
+        last = self._gathered.last
+        continues = last is not None and last.brief and last.segment is self._segment
+        brief = self._terse or (self._segment.style is Style.ASIDE and (continues or opens_tersely(clause.terms)))
         agent = self._agents.of(clause, brief)
-        if self._is_aside(clause, place, brief):
-            return
         slots = Slots([term for term in clause.terms if term is not agent.term], self._context, agent.who)
-        if agent.whose is Whose.THEIRS or agent.who not in self._context.actors:
-            self._not_mine(clause, place, agent, brief)
-            return
-        if (ready := slots.first(Sense.READY)) and not clause.has(Sense.NOT) and agent.whose is Whose.MINE:
-            self.gathered.unfinished_ready = ready
-        head = head_of(slots, brief)
-        if head and head.action is Action.MOVE and agent.thing and not brief:
-            # It is the arrow that goes, not the archer.
-            head = head._replace(action=Action.ATTACK, shaky=not slots.weapons) if slots.aims_at_foe else None
-        if head:
-            self._headed(head, slots, clause, place, agent, brief)
-        elif not self._fragment(slots, clause, place, agent, brief):
-            self._verbless(slots, clause, place, agent, brief)
-        if not clause.has(Sense.NOT, Sense.STOW) and agent.whose is Whose.MINE:
-            place.at_hand = slots.weapons or place.at_hand
+        return Step(clause, self._segment, agent, slots, brief)
 
-    def _is_aside(self, clause: Clause, place: _Place, brief: bool) -> bool:
-        """Takes in conditions, reasons, thoughts and memories, none of which is a move itself."""
-        last = self._last_in(place)
-        place.recalling |= clause.has(Sense.PAST) and not brief
-        place.musing = (place.musing and clause.link not in (Link.AND, Link.THEN)) or (
-            clause.has(Sense.THINK) and not brief
-        )
+    def _take(self, step: Step) -> None:
+        if self._takes_condition(step):
+            return
+        if self._is_beside_the_point(step) or step.agent.whose is Whose.THEIRS:
+            self._pass_over(step)
+            return
+        if step.agent.who not in self._context.actors:
+            if head_of(step.slots, step.brief):
+                self._gathered.for_others.append(step)
+            return
+        mine = step.agent.whose is Whose.MINE and not step.clause.has(Sense.NOT)
+        if mine and (ready := step.slots.first(Sense.READY)):
+            self._gathered.unfinished_ready = ready
+        if head := _head_for(step):
+            self._take_head(head, step)
+        elif not self._takes_fragment(step):
+            self._take_verbless(step)
+        if mine and not step.clause.has(Sense.STOW):
+            self._at_hand = step.slots.weapons or self._at_hand
+
+    def _takes_condition(self, step: Step) -> bool:
+        clause = step.clause
         if clause.link is Link.ELSE:
-            place.condition = condition_of(Clause(Link.ELSE, clause.opener))
+            self._condition = condition_of(Clause(Link.ELSE, clause.opener))
             return not clause.terms
         if clause.link in CONDITIONS:
-            self._close(place)
-            place.condition = None if only_narrates(clause) and not brief else condition_of(clause)
-            return True
-        if clause.link is Link.UNTIL and last:
+            self._close_condition()
+            self._condition = None if only_narrates(clause) and not step.brief else condition_of(clause)
+        elif clause.link is Link.UNTIL and (last := self._last_here):
             last.until_down = clause.has(Sense.DOWN, Sense.POINTS) or not clause.terms
-            last.shaky |= not last.until_down
-        if place.musing or clause.link is Link.BECAUSE:
-            self.gathered.passed_over.append(clause)
-        return place.recalling or place.musing or clause.link in (Link.BECAUSE, Link.UNTIL)
+            last.shaky |= not last.until_down and last.action is Action.ATTACK
+        return clause.link in (*CONDITIONS, Link.UNTIL)
 
-    def _close(self, place: _Place) -> None:
+    def _close_condition(self) -> None:
         """A condition that no move followed belongs to the move before it."""
-        condition, place.condition = place.condition, None
-        if condition is None or condition.used:
+        condition, self._condition = self._condition, None
+        last = self._gathered.last
+        if condition is None or condition.used or last is None:
             return
-        last = self._last
-        if last and last.condition is None and (self._last_in(place) or last.readied):
+        if last.condition is None and (self._last_here or last.readied):
             last.condition = condition
-        elif last and place.terse and condition.upon in (Upon.DOWN, Upon.OTHERWISE, Upon.TRIGGER):
-            self.gathered.remarks.append((DoubtKind.CONDITION, place.sentence.terms))
+        elif self._segment.style is not Style.STORY and condition.upon in (Upon.DOWN, Upon.OTHERWISE, Upon.TRIGGER):
+            self._gathered.remarks.append((DoubtKind.CONDITION, self._sentence.terms))
 
-    def _not_mine(self, clause: Clause, place: _Place, agent: Agent, brief: bool) -> None:
-        slots = Slots(clause.terms, self._context, self._context.actors[0])
-        by_friend = agent.whose is not Whose.THEIRS or agent.term in slots.friends
-        if brief and by_friend and head_of(slots, brief):
-            self.gathered.others.append((place.segment, place.sentence.terms))
+    def _is_beside_the_point(self, step: Step) -> bool:
+        clause = step.clause
+        if not step.brief:
+            self._recalling |= clause.has(Sense.PAST)
+            self._musing &= clause.link not in (Link.AND, Link.THEN)
+            self._musing |= clause.has(Sense.THINK) and not clause.has(Sense.NOT)
+        return self._recalling or self._musing or clause.link is Link.BECAUSE
 
-    def _headed(self, head: Head, slots: Slots, clause: Clause, place: _Place, agent: Agent, brief: bool) -> None:
-        last = self._last_in(place)
-        force = force_of(clause, head, brief=brief, conditioned=place.condition is not None, chained=last is not None)
+    def _pass_over(self, step: Step) -> None:
+        as_mine = Slots(step.clause.terms, self._context, step.agent.who)
+        by_friend = step.agent.term in as_mine.friends and step.clause.link is Link.START
+        moved = step.brief and by_friend and head_of(as_mine, step.brief)
+        (self._gathered.for_others if moved else self._gathered.passed_over).append(step)
+
+    def _take_head(self, head: Head, step: Step) -> None:
+        clause, last = step.clause, self._last_here
+        conditioned = any(each.link in CONDITIONS for each in self._sentence.clauses)
+        force = force_of(clause, head, brief=step.brief, conditioned=conditioned, chained=last is not None)
+        if step.agent.whose is Whose.PERHAPS:
+            force = min(force, most_force_for(step.agent, head, step.slots))
+        step.headed = True
         if force is Force.DENIED:
-            self.gathered.denied.append((head.action, slots))
-        if force in (Force.DENIED, Force.VOID):
-            return
-        if agent.whose is Whose.PERHAPS:
-            force = _force_for_a_stranger(force, head, slots, agent)
-        if (
-            clause.link is Link.PURPOSE
-            and last
-            and not (
-                head.action in (Action.ATTACK, Action.USE)
-                and last.action is not head.action
-                and last.action in (Action.MOVE, Action.EQUIP)
-            )
-        ):
+            self._gathered.denied.append((head.action, step.slots))
+        elif force is Force.VOID:
+            self._gathered.passed_over.append(step)
+        elif last and clause.link is Link.PURPOSE and not _is_a_move_too(head, last):
             if head.action is last.action and not last.slots(self._context).aims_at_foe:
-                last.terms += slots.terms
-            return
-        if force is Force.UNTOLD:
-            self.gathered.loose.append(Loose(slots, clause, place.segment, brief, headed=True))
-        elif force is not Force.VOID:
-            intent = self._intent(head.action, head.term, slots, clause, place, brief)
-            intent.shaky = head.shaky or force is Force.SHAKY or (place.segment.italic and not brief)
-            intent.shaky |= brief and place.segment.style is not Style.DECLARED and _is_lost_in_chatter(slots, place)
-            intent.owned = agent.term is not None or clause.has(Sense.ME) or head.term.form is Form.FIRST_PERSON
+                last.terms += step.slots.terms
+        elif force is Force.UNTOLD:
+            self._gathered.loose.append(step)
+        else:
+            intent = self._intent(head.action, head.term, step)
+            intent.shaky = head.shaky or force is Force.SHAKY or self._may_be_no_move(step)
             self._add(intent)
 
-    def _intent(self, action: Action, head: Term, slots: Slots, clause: Clause, place: _Place, brief: bool) -> Intent:
-        terms, place.aiming = [*(place.aiming if action in _ECHOING else ()), *slots.terms], []
-        intent = Intent(action, slots.who, head, terms, place.segment, place.sentence.terms, clause.link, brief)
-        drawn = self._last.slots(self._context).items[-1:] if self._last and slots.wields_it else []
-        intent.at_hand = place.at_hand or drawn
-        intent.readied, self.gathered.unfinished_ready = self.gathered.unfinished_ready is not None, None
-        if place.condition:
-            intent.condition, place.condition.used = place.condition, True
+    def _may_be_no_move(self, step: Step) -> bool:
+        """Italics are often a thought, and an action word among strange ones is often chatter."""
+        if not step.brief:
+            return self._segment.italic
+        anchored = any(term.mention or term.has(*_OF_THE_SCENE) for term in self._sentence.terms)
+        return self._segment.style is not Style.DECLARED and not anchored and len(step.slots.unknown) > 1
+
+    def _intent(self, action: Action, head: Term, step: Step) -> Intent:
+        gathered, clause = self._gathered, step.clause
+        terms = [*(self._aiming if action in AIMED else ()), *step.slots.terms]
+        intent = Intent(
+            action, step.agent.who, head, terms, step.segment, self._sentence.terms, clause.link, step.brief
+        )
+        intent.owned = step.agent.term is not None or clause.has(Sense.ME) or head.form is Form.FIRST_PERSON
+        drawn = gathered.last.slots(self._context).items[-1:] if gathered.last and step.slots.wields_it else []
+        intent.at_hand = self._at_hand or drawn
+        intent.readied = gathered.unfinished_ready is not None
+        self._aiming, gathered.unfinished_ready = [], None
+        if self._condition:
+            intent.condition, self._condition.used = self._condition, True
         return intent
 
     def _add(self, intent: Intent) -> None:
-        last = self._last
-        if last and intent.link is not Link.OR and restates(last, intent, self._context):
-            last.terms += intent.terms
-            last.shaky &= intent.shaky or last.action is not intent.action
-            last.readied |= intent.readied
-            last.owned |= intent.owned
+        intents, last = self._gathered.intents, self._gathered.last
+        if last and not intent.echoes and restates(last, intent, self._context):
+            last.absorb(intent)
             return
         if last and is_caption(last, intent, self._context):
-            intent.readied |= self.gathered.intents.pop().readied
-        if len(self.gathered.intents) >= MOST_MOVES:
+            intent.readied |= intents.pop().readied
+        if len(intents) >= MOST_MOVES:
             raise TooManyMovesError
-        self.gathered.intents.append(intent)
+        intents.append(intent)
 
-    def _fragment(self, slots: Slots, clause: Clause, place: _Place, agent: Agent, brief: bool) -> bool:
-        """Joins verbless words to the move that they complete."""
-        last = self._last if brief or slots.has(Sense.AIM) else self._last_in(place)
-        if not last or last.who != slots.who or not _is_fragment(slots, clause, agent, brief):
+    def _takes_fragment(self, step: Step) -> bool:
+        """Joins verbless words to the move that they complete, or gives them its verb."""
+        slots, link = step.slots, step.clause.link
+        last = self._gathered.last if step.brief or slots.has(Sense.AIM, Sense.TARGET) else self._last_here
+        if not last or last.who != slots.who or not slots.terms or link is Link.PURPOSE:
             return False
         if slots.terms[0].has(Sense.NOT):
-            if len(slots.terms) == 1 and clause.link is Link.COLON and len(last.terms) == 1:
-                self.gathered.intents.pop()
+            if len(slots.terms) == len(last.terms) == 1 and link is Link.COLON:  # "Move: none"
+                self._gathered.intents.pop()
             return True
-        fresh = (place.condition and not place.condition.used) or (
-            place.segment.listed and last.segment is not place.segment
-        )
-        if not fresh and takes_fragment(last, slots, clause.link):
+        if not is_fragment(slots, step.brief) or (step.agent.term in step.clause.terms and not step.brief):
+            return False
+        fresh = self._condition is not None and not self._condition.used
+        fresh |= step.segment.listed and last.segment is not step.segment
+        if not fresh and takes_fragment(last, slots, link):
             last.terms += slots.terms
             return True
-        moving = slots.cells or slots.distance or slots.has(Sense.TO, Sense.FROM)
-        earlier = next((each for each in reversed(self.gathered.intents) if each.action in _ECHOING), None)
-        if moving or not earlier or not (slots.people or slots.pronouns or slots.zones or slots.has(Sense.AGAIN)):
+        return self._echoes(step)
+
+    def _echoes(self, step: Step) -> bool:
+        slots = step.slots
+        earlier = next((each for each in reversed(self._gathered.intents) if each.action in AIMED), None)
+        aimed = slots.people or slots.pronouns or slots.zones or slots.has(Sense.AGAIN)
+        if not earlier or not aimed or slots.only_goes or (slots.weapons and earlier.action is not Action.ATTACK):
             return False
-        if slots.weapons and earlier.action is not Action.ATTACK:
-            return False
-        echo = self._intent(earlier.action, slots.terms[0], slots, clause, place, brief)
-        echo.echoes, echo.shaky = (
-            earlier,
-            earlier is not last
-            or (clause.link in (Link.COMMA, Link.START) and not echo.condition and not slots.has(Sense.AGAIN)),
-        )
-        self.gathered.intents.append(echo)
-        if len(self.gathered.intents) > MOST_MOVES:
-            raise TooManyMovesError
+        echo = self._intent(earlier.action, slots.terms[0], step)
+        announced = echo.condition or slots.has(Sense.AGAIN) or any_has(earlier.terms, Sense.TIMES)
+        run_on = step.clause.link in (Link.COMMA, Link.START) and not announced and not slots.weapons
+        echo.echoes, echo.shaky = earlier, run_on or earlier is not self._gathered.last
+        self._add(echo)
         return True
 
-    def _verbless(self, slots: Slots, clause: Clause, place: _Place, agent: Agent, brief: bool) -> None:
-        head = implied_head(slots, brief)
-        if head is None and brief and slots.has(Sense.SWEEP):
+    def _take_verbless(self, step: Step) -> None:
+        slots = step.slots
+        head = implied_head(slots, step.brief)
+        lone_weapon = step.brief and slots.weapons and (self._gathered.unfinished_ready or len(slots.terms) == 1)
+        if head is None and lone_weapon:
             head = Head(Action.ATTACK, slots.terms[0], None)
-        elif head is None and brief and slots.weapons and (self.gathered.unfinished_ready or len(slots.terms) == 1):
-            head = Head(Action.ATTACK, slots.terms[0], None) if not clause.has(Sense.STOW, Sense.NOT) else None
-        if head and not (clause.has(Sense.NOT) and head.verb is None):
-            self._headed(head, slots, clause, place, agent, brief)
+        if head and (head.verb or not slots.terms[0].has(Sense.NOT)):
+            self._take_head(head, step)
             return
-        if slots.has(Sense.AIM, Sense.SWEEP) or (
-            brief and slots.foes and all(not term.unknown for term in slots.terms)
-        ):
-            place.aiming += slots.terms
-        if agent.whose is Whose.MINE or slots.foes:
-            self.gathered.loose.append(Loose(slots, clause, place.segment, brief, headed=False))
+        if slots.has(Sense.AIM, Sense.SWEEP, Sense.DUAL) or (step.brief and slots.foes and not slots.unknown):
+            self._aiming += slots.terms
+        if step.agent.whose is Whose.MINE or slots.foes or slots.abilities:
+            self._gathered.loose.append(step)
 
 
-def _told_part(sentence: Sentence, segment: Segment) -> list[Clause]:
-    """A question is no move, but a move may end in one: "Проверка Магии — что это за знаки?"."""
-    clauses = sentence.clauses
-    if not sentence.question:
-        thought = len(clauses) > 1 and clauses[-1].link in (Link.COMMA, Link.COLON) and _tags_a_thought(clauses[-1])
-        return [] if thought and segment.style is Style.STORY else clauses
-    if clauses[0].link is not Link.START or not opens_tersely(clauses[0].terms):
-        return []
-    asking = (
-        at
-        for at, clause in enumerate(clauses)
-        if any(term.has(Sense.QUESTION) for term in (*clause.opener, *clause.terms[:2]))
-    )
-    return (
-        clauses[: next(asking, 1 if segment.style is Style.DECLARED and len(clauses) > 1 else 0)]
-        if segment.style is not Style.STORY
-        else []
-    )
+def _head_for(step: Step) -> Head | None:
+    head = head_of(step.slots, step.brief)
+    if head and head.action is Action.MOVE and step.agent.thing and not step.brief:
+        # It is the arrow that goes, not the archer.
+        return head._replace(action=Action.ATTACK, shaky=not step.slots.weapons) if step.slots.aims_at_foe else None
+    return head
 
 
-def _is_lost_in_chatter(slots: Slots, place: _Place) -> bool:
-    """An action word with nothing of the scene about it, in a sentence that is mostly about something else."""
-    anchored = any(
-        term.mention or term.has(Sense.CELL, Sense.UNIT, Sense.FIXTURE, Sense.SKILL) for term in place.sentence.terms
-    )
-    return not anchored and sum(term.unknown for term in slots.terms) > 1
-
-
-def _tags_a_thought(clause: Clause) -> bool:
-    return len(clause.terms) <= 3 and any(
-        term.has(Sense.THINK) and term.form is not Form.GERUND for term in clause.terms
-    )
-
-
-def _force_for_a_stranger(force: Force, head: Head, slots: Slots, agent: Agent) -> Force:
-    """With the character's own gear in hand, "the mercenary" is the character."""
-    own_gear = any(set(term.candidates) & {*slots.member.items, *slots.member.abilities} for term in slots.terms)
-    pronoun = agent.term is None or agent.term.has(Sense.HE, Sense.SHE)
-    if own_gear and not slots.friends:
-        return force
-    if agent.after_friend:
-        return Force.UNTOLD
-    if slots.foes or slots.cells:
-        return force if pronoun and head.action is Action.ATTACK else Force.SHAKY if force is Force.FIRM else force
-    if pronoun and not slots.friends and not any(term.mention for term in slots.terms):
-        return Force.SHAKY if force is Force.FIRM and head.action is not Action.ATTACK else Force.UNTOLD
-    return Force.VOID
-
-
-def _is_fragment(slots: Slots, clause: Clause, agent: Agent, brief: bool) -> bool:
-    terms = slots.terms
-    if not terms or clause.link is Link.PURPOSE or slots.has(Sense.IDLE, Sense.STOW, Sense.WANT, Sense.STAT, Sense.BE):
-        return False
-    if len(terms) == 1 and terms[0].has(Sense.NOT):
-        return True
-    detail = slots.people or slots.zones or slots.items or slots.cells or slots.distance or slots.has(*_DETAILS)
-    detail = detail or (
-        brief and (slots.pronouns or slots.skills or slots.value(Sense.ROUND) or slots.has(Sense.POINTS))
-    )
-    if not detail or (agent.term in clause.terms and not brief):
-        return False
-    unknown = [term for term in terms if term.unknown]
-    verbs = [term for term in unknown if is_verb(term) and (term.russian or term.form in (Form.PRESENT, Form.PAST))]
-    return not verbs and len(unknown) <= 2
+def _is_a_move_too(purpose: Head, move: Intent) -> bool:
+    """In "подхожу, чтобы ударить" the blow is meant; in "отхожу, чтобы спрятаться" only the step is."""
+    return purpose.action in (Action.ATTACK, Action.USE, Action.SUPPORT) and move.action in (Action.MOVE, Action.EQUIP)

@@ -13,7 +13,7 @@ def items_for(term: Term, slots: Slots) -> list[str]:
     items = slots.member.items
     if named := [item for item in items if item in term.candidates]:
         return named
-    if ending := [item for item in items if name_key(item).endswith(tuple(term.tokens[0].grammar.lemmas))]:
+    if ending := [item for item in items if name_key(item).endswith(tuple(term.grammar.lemmas))]:
         return ending
     kinds = [(sense, term.senses[sense]) for sense in (Sense.WEAPON, Sense.SHIELD) if term.has(sense)]
     return [item for item in items if any(senses_in(item).get(sense) == value for sense, value in kinds)]

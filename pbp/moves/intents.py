@@ -2,14 +2,29 @@
 
 from dataclasses import dataclass, field
 
-from pbp.moves.clauses import Link
+from pbp.moves.clauses import Link, is_verb
 from pbp.moves.conditions import Condition
 from pbp.moves.context import Context
+from pbp.moves.morphology import Form
 from pbp.moves.segments import Segment
 from pbp.moves.slots import Slots
 from pbp.moves.terms import Term
 from pbp.moves.vocabulary import Sense
 from pbp.rules.moves import Action
+
+AIMED = (Action.ATTACK, Action.USE, Action.CHECK, Action.SUPPORT)
+_DETAILS = (
+    Sense.TIMES,
+    Sense.DUAL,
+    Sense.SWEEP,
+    Sense.GAP,
+    Sense.AGAIN,
+    Sense.BACK,
+    Sense.INSTRUMENT,
+    Sense.DIFFICULTY,
+)
+_NEVER_IN_FRAGMENTS = (Sense.IDLE, Sense.STOW, Sense.WANT, Sense.STAT, Sense.BE)
+_MOST_UNKNOWN_IN_FRAGMENT = 2
 
 
 @dataclass(eq=False)
@@ -33,113 +48,118 @@ class Intent:
     def slots(self, context: Context) -> Slots:
         return Slots(self.terms, context, self.who)
 
+    def absorb(self, other: "Intent") -> None:
+        self.terms += other.terms
+        self.shaky &= other.shaky or self.action is not other.action
+        self.readied |= other.readied
+        self.owned |= other.owned
+
+    @property
+    def strange_nouns(self) -> list[Term]:
+        """Words after the verb that could be a name which the scene lacks."""
+        after = [term for term in self.terms if term.unknown and term.start > self.head.start]
+        return [term for term in after if term.preposition in (None, Sense.AT, Sense.TO) and self._is_noun(term)]
+
+    def _is_noun(self, term: Term) -> bool:
+        if term.russian:
+            return term.grammar.noun
+        marked = term.determined or term.preposition is not None or term.tokens[0].capital
+        return marked or (self.brief and not term.text.endswith("ly"))
+
+
+def is_fragment(slots: Slots, brief: bool) -> bool:
+    """Words with no verb that give some detail of a move."""
+    detail = slots.people or slots.zones or slots.items or slots.has_destination or slots.has(*_DETAILS)
+    if brief and not detail:
+        detail = slots.pronouns or slots.skills or slots.has(Sense.POINTS, Sense.SELF) or bool(slots.value(Sense.ROUND))
+    verbs = [term for term in slots.unknown if is_verb(term) and (term.russian or term.form is not Form.PLAIN)]
+    plain = not verbs and len(slots.unknown) <= _MOST_UNKNOWN_IN_FRAGMENT and not slots.has(*_NEVER_IN_FRAGMENTS)
+    return bool(detail) and plain
+
 
 def takes_fragment(intent: Intent, fragment: Slots, link: Link) -> bool:
-    """Whether verbless words fill gaps in a move ("Атака: гуль, по ногам") rather than start another."""
+    """Whether a fragment fills gaps in a move ("Атака: гуль, по ногам") rather than starts another."""
     own = intent.slots(fragment.context)
-    if link in (Link.THEN, Link.OR) and not _is_bare(own):
+    if link in (Link.THEN, Link.OR) and not own.is_bare:
         return False
     match intent.action:
         case Action.ATTACK:
-            sweeps = own.has(Sense.SWEEP) or fragment.has(Sense.SWEEP)
-            crowded = own.foes and fragment.foes and not (sweeps or _same_people(own, fragment))
-            moving = fragment.cells or fragment.distance or fragment.has(Sense.TO, Sense.FROM)
-            rezoned = own.zones and fragment.zones and own.zones != fragment.zones
-            return not (crowded or rezoned or fragment.has(Sense.AGAIN) or (moving and not _is_bare(own)))
+            crowded = own.foes and not _one_blow_for(own, fragment)
+            elsewhere = fragment.only_goes and not own.is_bare
+            return not (crowded or elsewhere or _zones_differ(own, fragment) or fragment.has(Sense.AGAIN))
         case Action.MOVE:
-            clash = (
-                (own.cells and fragment.cells)
-                or (own.landmarks and fragment.people)
-                or (own.distance and fragment.distance)
-            )
-            return not (clash or fragment.weapons or fragment.zones)
+            taken = ((own.cells, fragment.cells), (own.landmarks, fragment.people), (own.distance, fragment.distance))
+            return not (any(map(all, taken)) or fragment.weapons or fragment.zones)
         case Action.USE | Action.CHECK | Action.SUPPORT:
-            return not (
-                fragment.cells
-                or fragment.distance
-                or fragment.weapons
-                or fragment.has(Sense.AGAIN, Sense.TO, Sense.FROM)
-            )
-        case Action.EQUIP:
-            return not (fragment.people or fragment.cells or fragment.distance)
+            return not (fragment.has_destination or fragment.weapons or fragment.has(Sense.AGAIN))
     return not (fragment.cells or fragment.distance or fragment.foes)
 
 
 def restates(earlier: Intent, later: Intent, context: Context) -> bool:
     """Whether two heads tell of one move: "замахнулся и ударил", "Защита: блок", "уболтать, бросок Общения"."""
-    if earlier.who != later.who or (later.condition and later.condition is not earlier.condition):
-        return False
     first, second = earlier.slots(context), later.slots(context)
-    together = earlier.sentence is later.sentence
-    if earlier.action is not later.action:
-        return together and _explains(earlier, later, second)
-    if second.has(Sense.AGAIN) and not _is_bare(first):
+    apart = earlier.who != later.who or later.link is Link.OR or later.condition not in (None, earlier.condition)
+    if apart or first.has(Sense.COMMAND) or second.has(Sense.COMMAND):
         return False
-    match later.action:
-        case Action.ATTACK:
-            return _same_blow(first, second, later)
-        case Action.MOVE:
-            return (
-                later.link is not Link.THEN
-                and takes_fragment(earlier, second, Link.COMMA)
-                and (together or not first.has_destination)
-            )
-        case Action.USE:
-            same = (
-                not (first.abilities and second.abilities)
-                or first.abilities[0].candidates == second.abilities[0].candidates
-            )
-            return same and later.link is not Link.THEN and not (first.abilities and second.abilities and later.brief)
-        case Action.CHECK:
-            return not (first.skills and second.skills) and later.link is not Link.THEN
-        case Action.DEFEND:
-            return len({first.value(Sense.MODE), second.value(Sense.MODE)} - {None}) < 2
-        case Action.EQUIP | Action.SUPPORT:
-            return _is_bare(first) or _is_bare(second)
-        case Action.INTERACT:
-            return not (first.has(Sense.FIXTURE) and second.has(Sense.FIXTURE) and later.brief)
-    return not second.has(Sense.COMMAND) and not first.has(Sense.COMMAND)
+    if earlier.action is not later.action:
+        return earlier.sentence is later.sentence and later.link is not Link.THEN and _explains(earlier, later, second)
+    if later.action in (Action.DEFEND, Action.PASS, Action.CONCENTRATE, Action.COVER):
+        return len({first.value(Sense.MODE), second.value(Sense.MODE)} - {None}) < 2
+    if first.is_bare and later.action is not Action.INTERACT:
+        return later.link is not Link.THEN or later.action is Action.MOVE
+    return later.link is not Link.THEN and not second.has(Sense.AGAIN) and _adds_nothing_new(earlier, later, context)
 
 
 def is_caption(earlier: Intent, later: Intent, context: Context) -> bool:
     """As "Атака" in "Атака: Огненная стрела по гулю"."""
-    bare = len(earlier.terms) <= 2 and _is_bare(earlier.slots(context)) and earlier.sentence is later.sentence
-    return bare and later.link is Link.COLON and earlier.action is not Action.PASS
+    bare = len(earlier.terms) <= 2 and earlier.slots(context).is_bare and earlier.action is not Action.PASS
+    return bare and earlier.sentence is later.sentence and later.link is Link.COLON
 
 
-def _is_bare(slots: Slots) -> bool:
-    return not (
-        slots.people
-        or slots.pronouns
-        or slots.items
-        or slots.cells
-        or slots.distance
-        or slots.skills
-        or slots.abilities
+def _adds_nothing_new(earlier: Intent, later: Intent, context: Context) -> bool:
+    first, second = earlier.slots(context), later.slots(context)
+    match later.action:
+        case Action.ATTACK:
+            return _same_blow(first, second, later)
+        case Action.MOVE:
+            near = earlier.sentence is later.sentence or not first.has_destination
+            return near and takes_fragment(earlier, second, Link.COMMA)
+        case Action.USE if first.abilities and second.abilities:
+            return not later.brief and first.abilities[0].candidates == second.abilities[0].candidates
+        case Action.USE:
+            return not (second.abilities and first.people)
+        case Action.CHECK:
+            return not (first.skills and second.skills)
+        case Action.INTERACT:
+            return not (later.brief and first.has(Sense.FIXTURE) and second.has(Sense.FIXTURE))
+    return second.is_bare or (later.action is Action.SUPPORT and not second.people)
+
+
+def _zones_differ(first: Slots, second: Slots) -> bool:
+    return bool(first.zones and second.zones) and first.zones != second.zones
+
+
+def _one_blow_for(first: Slots, second: Slots) -> bool:
+    named = {name for term in first.foes for name in term.candidates}
+    return (
+        first.has(Sense.SWEEP) or second.has(Sense.SWEEP) or all(named & set(term.candidates) for term in second.foes)
     )
 
 
-def _same_people(first: Slots, second: Slots) -> bool:
-    return all(any(set(one.candidates) & set(other.candidates) for one in first.foes) for other in second.foes)
-
-
 def _same_blow(first: Slots, second: Slots, later: Intent) -> bool:
-    if _is_bare(first) or (not first.aims_at_foe and later.link is not Link.THEN):
+    if not first.aims_at_foe:
         return True
-    if later.link is Link.THEN or (first.zones and second.zones and first.zones != second.zones):
+    if _zones_differ(first, second) or second.has(Sense.ORDINAL):
         return False
     if later.brief:
         return not second.aims_at_foe and not later.segment.listed and not (first.weapons and second.weapons)
-    return not first.foes or _same_people(first, second) or first.has(Sense.SWEEP) or second.has(Sense.SWEEP)
+    return not first.foes or _one_blow_for(first, second)
 
 
 def _explains(earlier: Intent, later: Intent, second: Slots) -> bool:
     """The later clause says how the earlier move goes, or what it is for."""
-    if later.link is Link.THEN:
-        return False
-    if earlier.action is Action.USE and later.action is Action.ATTACK:
-        return not later.brief and not second.weapons
+    if earlier.action is Action.USE:
+        return later.action is Action.ATTACK and not later.brief and not second.weapons
     tasks = (Action.INTERACT, Action.CHECK)
-    if earlier.action in (Action.SUPPORT, Action.CONCENTRATE) and later.action in tasks:
-        return later.link is not Link.AND
-    return earlier.action is Action.CHECK and later.action is Action.INTERACT and later.link is not Link.AND
+    effort = earlier.action in (Action.SUPPORT, Action.CONCENTRATE, Action.CHECK)
+    return effort and later.action in tasks and later.link is not Link.AND

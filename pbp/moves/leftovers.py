@@ -5,77 +5,67 @@ from msgspec.structs import astuple
 from pbp.moves.clauses import Link, is_verb
 from pbp.moves.context import Context
 from pbp.moves.findings import UNDECIDED, Findings, Found
-from pbp.moves.gathering import Gathered, Loose
+from pbp.moves.gathering import Gathered, Step
 from pbp.moves.intents import Intent
 from pbp.moves.mentions import Kind
 from pbp.moves.morphology import Form
 from pbp.moves.reading import DoubtKind
 from pbp.moves.segments import Label, Segment, Style
 from pbp.moves.slots import Slots
-from pbp.moves.terms import Term, span_of
+from pbp.moves.terms import Term, any_has, span_of
 from pbp.moves.terseness import ACTS
 from pbp.moves.vocabulary import Sense
 from pbp.rules.moves import Action, Move
 
 _MEANT = (Style.COMMAND, Style.DECLARED)
 _PUT_OFF = (Sense.PAST, Sense.THINK, Sense.NOT, Sense.WILL, Sense.IDLE, Sense.UNTIL)
+_HARMLESS = (Sense.IDLE, Sense.STOW, Sense.STAY, Sense.READY, Sense.WANT, Sense.THINK)
+_TOLD = (Form.FIRST_PERSON, Form.PRESENT, Form.PAST)
+
+
+def unused_terms(intent: Intent, slots: Slots, move: Move) -> list[Term]:
+    """Names, cells and counts that stood by a move and are not in it."""
+    values = _values(move)
+    if UNDECIDED in values:
+        return []
+    named = [term for term in slots.abilities if not term.senses]
+    named += slots.foes if move.do not in (Action.DEFEND, Action.PASS) and not move.to else []
+    unused = [term for term in named if values.isdisjoint(term.candidates)]
+    for term in slots.terms:
+        cell = term.has(Sense.CELL) and term.preposition not in (Sense.FROM, Sense.WITH) and not move.target
+        far = term.senses.get(Sense.UNIT) and not move.distance
+        figure = (
+            intent.brief and move.do in (Action.ATTACK, Action.MOVE) and term.has(Sense.NUMBER) and term.text.isdigit()
+        )
+        repeat = term.has(Sense.TIMES) and move.do not in (Action.ATTACK, Action.USE, Action.CHECK)
+        if repeat or ((cell or far or figure) and not move.to):
+            unused.append(term)
+    return unused
 
 
 def account_for_leftovers(gathered: Gathered, segments: list[Segment], context: Context, findings: Findings) -> None:
     for kind, terms in gathered.remarks:
         findings.doubt(kind, terms)
-    for segment, terms in gathered.others:
-        (findings.block if segment.style in _MEANT and not findings.moves else findings.doubt)(
-            DoubtKind.NOT_YOURS, terms
-        )
+    for step in gathered.for_others:
+        whole_move = step.segment.style in _MEANT and not findings.moves
+        (findings.block if whole_move else findings.doubt)(DoubtKind.NOT_YOURS, step.clause.terms)
     _note_order_of_turns(gathered, findings)
     _note_contradictions(gathered, context, findings)
     _note_indecision(gathered, segments, findings)
     used = {term for intent in gathered.intents for term in intent.terms}
-    loose = [each for each in gathered.loose if each.slots.terms and not used.issuperset(each.slots.terms)]
-    declared = [each for each in loose if each.segment.style in _MEANT and each.segment.label is not Label.STANDING]
-    if declared and not findings.declares and not findings.standing and not findings.after:
+    loose = [step for step in gathered.loose if not used.issuperset(step.slots.terms)]
+    declared = [
+        step for step in loose if step.segment.style is Style.DECLARED and step.segment.label is not Label.STANDING
+    ]
+    if declared and not (findings.declares or findings.standing or findings.after):
         _last_resort(declared, findings)
         return
+    if declared and all(found.move.do is Action.MOVE for found in findings.moves) and _is_a_task(declared[-1]):
+        _guess(Action.INTERACT, [loose.pop(loose.index(declared[-1]))], findings)
     named = {value for found in findings.moves for value in _values(found.move)}
-    for clause in gathered.passed_over:
-        if any(
-            (term.has(Sense.CELL) or term.names(Kind.ABILITY))
-            and not named & {*term.candidates, term.senses.get(Sense.CELL)}
-            and not (term.mention and term.mention.partial)
-            for term in clause.terms
-        ):
-            findings.doubt(DoubtKind.UNEXPLAINED, clause.terms)
-    for each in loose:
-        if _is_suspect(each, named, bool(findings.moves)):
-            findings.doubt(DoubtKind.UNEXPLAINED, each.clause.terms)
-
-
-def unused_terms(intent: Intent, slots: Slots, move: Move) -> list[Term]:
-    """Cells, names and counts that stood by a move and are not in it."""
-    values = _values(move)
-    repeatable = move.do in (Action.ATTACK, Action.USE, Action.CHECK)
-    named = (
-        [*slots.foes, *slots.abilities]
-        if move.do not in (Action.DEFEND, Action.INTERACT, Action.PASS)
-        else slots.abilities
-    )
-    unused = [
-        term
-        for term in named
-        if UNDECIDED not in values and not values & set(term.candidates) and not (move.to and term.names(Kind.PERSON))
-    ]
-    unused = [term for term in unused if term.names(Kind.PERSON) or not term.senses]
-    unused += [
-        term
-        for term in slots.terms
-        if term.has(Sense.CELL) and not move.to and not term.preposition in (Sense.FROM, Sense.WITH)
-    ]
-    unused += [term for term in slots.terms if term.senses.get(Sense.UNIT) and not (move.distance or move.to)]
-    unused += [term for term in slots.terms if term.has(Sense.TIMES) and not repeatable]
-    if intent.brief and move.do in (Action.ATTACK, Action.MOVE):
-        unused += [term for term in slots.terms if term.has(Sense.NUMBER) and term.text.isdigit() and not move.to]
-    return unused
+    suspect = [step for step in loose if _is_suspect(step, named, bool(findings.moves))]
+    for step in suspect + [step for step in gathered.passed_over if _hides_a_move(step, named)]:
+        findings.doubt(DoubtKind.UNEXPLAINED, step.clause.terms)
 
 
 def _values(move: Move) -> set[object]:
@@ -84,7 +74,7 @@ def _values(move: Move) -> set[object]:
 
 def _note_order_of_turns(gathered: Gathered, findings: Findings) -> None:
     spoken = [(intent.who, intent.terms) for intent in gathered.intents if intent.brief]
-    spoken += [(each.slots.who, each.slots.terms) for each in gathered.loose if each.brief]
+    spoken += [(step.slots.who, step.slots.terms) for step in gathered.loose if step.brief]
     for who, terms in spoken:
         for term in terms:
             if term.preposition is Sense.AFTER and term.names(Kind.PERSON) and len(term.candidates) == 1:
@@ -92,31 +82,19 @@ def _note_order_of_turns(gathered: Gathered, findings: Findings) -> None:
 
 
 def _note_contradictions(gathered: Gathered, context: Context, findings: Findings) -> None:
-    for action, slots in gathered.denied:
-        narrowed = (
-            slots.people
-            or slots.items
-            or slots.zones
-            or slots.abilities
-            or slots.has(Sense.AGAIN, Sense.FILLER)
-            or slots.pronouns
-        )
-        for intent in gathered.intents:
-            if intent.action is not action or not intent.brief or intent.condition or intent.who != slots.who:
-                continue
-            if action is Action.ATTACK and not narrowed:
-                findings.block(DoubtKind.CONTRADICTION, slots.terms)
-            elif {term.candidates for term in slots.people} & {
-                term.candidates for term in intent.slots(context).people
-            }:
-                findings.doubt(DoubtKind.CONTRADICTION, slots.terms)
-    deeds = [
-        found
-        for found in findings.moves
-        if found.move.do not in (Action.DEFEND, Action.COVER) and not found.move.if_down
-    ]
+    plain = [intent for intent in gathered.intents if intent.brief and not intent.condition and not intent.readied]
+    for action, denied in gathered.denied:
+        people = {term.candidates for term in denied.people}
+        wholly = denied.is_bare and not denied.zones and not denied.has(Sense.AGAIN, Sense.ORDINAL, Sense.FILLER)
+        for intent in (intent for intent in plain if intent.action is action and intent.who == denied.who):
+            if wholly and action is Action.ATTACK:
+                findings.block(DoubtKind.CONTRADICTION, denied.terms)
+            elif denied.is_bare or any(term.candidates in people for term in intent.slots(context).people):
+                findings.doubt(DoubtKind.CONTRADICTION, denied.terms)
+    deeds = [found for found in findings.moves if found.move.do not in (Action.DEFEND, Action.COVER)]
     for found in deeds:
-        if found.move.do is Action.PASS and any(other.who == found.who and other is not found for other in deeds):
+        busy = any(other.who == found.who and other is not found for other in deeds)
+        if found.move.do is Action.PASS and busy and not found.move.if_down:
             findings.doubt(DoubtKind.CONTRADICTION, findings.text[slice(*found.span)])
 
 
@@ -125,76 +103,80 @@ def _note_indecision(gathered: Gathered, segments: list[Segment], findings: Find
         (findings.doubt if findings.moves else findings.block)(DoubtKind.INCOMPLETE, [gathered.unfinished_ready])
     for segment in segments:
         brief = segment.style is not Style.STORY
-        if (ditto := [term for term in segment.terms if term.has(Sense.DITTO)]) and not findings.moves:
-            (findings.block if brief else findings.doubt)(DoubtKind.INCOMPLETE, ditto)
-        if findings.moves and brief and any(term.has(Sense.HEDGE) for term in segment.terms):
+        if not findings.moves and any_has(segment.terms, Sense.DITTO):
+            terse = brief or any(segment.terms[0].has(sense) for sense in (Sense.DITTO, Sense.DO))
+            (findings.block if terse else findings.doubt)(DoubtKind.INCOMPLETE, segment.terms)
+        if findings.moves and brief and any_has(segment.terms, Sense.HEDGE):
             findings.doubt(DoubtKind.UNDECIDED, segment.terms)
 
 
-def _last_resort(declared: list[Loose], findings: Findings) -> None:
+def _last_resort(declared: list[Step], findings: Findings) -> None:
     """A line that says it is the move, and holds none that we know."""
-    first = declared[0]
-    slots, terms = (
-        first.slots,
-        [term for each in declared if each.segment is first.segment for term in each.clause.terms],
-    )
-    if first.segment.style is Style.COMMAND:
-        return
-    if any(each.slots.has(Sense.STAY) for each in declared):
-        move = Move(Action.PASS)
-    elif any(term.has(*_PUT_OFF) for term in first.segment.terms) and not slots.people:
+    steps = [step for step in declared if step.segment is declared[0].segment]
+    terms = [term for step in steps for term in step.clause.terms]
+    if any_has(terms, Sense.STAY):
+        _guess(Action.PASS, steps, findings)
+    elif any_has(steps[0].segment.terms, *_PUT_OFF) and not steps[0].slots.people:
         findings.doubt(DoubtKind.UNEXPLAINED, terms)
-        return
-    elif not any(each.slots.people or each.slots.has(Sense.HEDGE) for each in declared) and _opens_with_a_verb(
-        slots.terms
-    ):
-        move = Move(Action.INTERACT, note=findings.words(terms))
+    elif _is_a_task(steps[0]) and not any(step.slots.people or step.slots.has(Sense.HEDGE) for step in steps):
+        _guess(Action.INTERACT, steps, findings)
     else:
         findings.block(DoubtKind.INCOMPLETE, terms)
-        return
-    findings.add(Found(slots.who, move, span_of(terms), firm=False))
+
+
+def _is_a_task(step: Step) -> bool:
+    """A verb of no move that we know, and its object: "pocket the idol", "выпускаю лошадей"."""
+    slots = step.slots
+    if len(slots.terms) < 2 or slots.people or slots.has(*_PUT_OFF, *_HARMLESS, Sense.DO, Sense.BE, Sense.HEDGE):
+        return False
+    verb, following = slots.terms[:2]
+    if verb.russian:
+        return any(is_verb(term) and term.form in (*_TOLD, Form.PLAIN) for term in (verb, following))
+    opening = step.clause.link is Link.START and step.segment.terms[0] is verb
+    return opening or following.has(Sense.DETERMINER) or slots.has(Sense.FIXTURE)
+
+
+def _guess(action: Action, steps: list[Step], findings: Findings) -> None:
+    terms = [term for step in steps for term in step.clause.terms]
+    move = Move(action, note=findings.words(terms) if action is Action.INTERACT else None)
+    findings.add(Found(steps[0].slots.who, move, span_of(terms), firm=False))
     findings.doubt(DoubtKind.GUESSED, terms)
 
 
-def _opens_with_a_verb(terms: list[Term]) -> bool:
-    return len(terms) > 1 and any(is_verb(term) and not term.has(Sense.DO) for term in terms[:2])
-
-
-def _is_suspect(loose: Loose, named: set[object], beside_moves: bool) -> bool:
-    slots, clause = loose.slots, loose.clause
-    if loose.headed:
+def _hides_a_move(step: Step, named: set[object]) -> bool:
+    slots = step.slots
+    if any(cell not in named for cell in slots.cells):
         return True
-    if clause.has(Sense.NOT, Sense.STAT, Sense.AFTER) or clause.link is Link.PURPOSE:
+    own = [term for term in slots.abilities if not term.partial and term.candidates[0] in slots.member.abilities]
+    # In a summary even a wish or a reason may be the move.
+    foes = slots.foes if step.brief and (step.headed or slots.has(*ACTS)) else []
+    return any(named.isdisjoint(term.candidates) for term in (*own, *foes))
+
+
+def _is_suspect(step: Step, named: set[object], beside_moves: bool) -> bool:
+    slots = step.slots
+    if step.headed:
+        return True
+    if slots.has(Sense.NOT, Sense.STAT, Sense.AFTER) or step.clause.link is Link.PURPOSE:
         return False
-    strangers = [term for term in (*slots.foes, *slots.abilities) if not named & set(term.candidates)]
+    strangers = [term for term in (*slots.foes, *slots.abilities) if named.isdisjoint(term.candidates)]
     if slots.cells or (strangers and not slots.has(Sense.IDLE)):
         return True
-    if loose.brief:
-        return _is_suspect_in_summary(loose)
-    busy = slots.weapons or slots.has(Sense.FIXTURE, Sense.SHIELD, Sense.STAY, Sense.AIM, *ACTS) or slots.friends
-    return bool(busy) and not beside_moves and not slots.has(Sense.IDLE) and _tells_of_a_deed(slots)
+    if step.brief:
+        return _is_suspect_in_summary(step)
+    deed = any(is_verb(term) and term.form in _TOLD for term in slots.terms) and not slots.has(Sense.IDLE)
+    if beside_moves:
+        return deed and bool(slots.landmarks or slots.distance)
+    things = slots.items or slots.people or slots.pronouns or slots.has(Sense.FIXTURE, Sense.STAY, Sense.AIM, *ACTS)
+    return deed and bool(things)
 
 
-def _is_suspect_in_summary(loose: Loose) -> bool:
-    slots = loose.slots
-    if (slots.has(Sense.BACK) and slots.items) or slots.has(
-        Sense.IDLE, Sense.STOW, Sense.STAY, Sense.READY, Sense.WANT, Sense.THINK
-    ):
+def _is_suspect_in_summary(step: Step) -> bool:
+    slots, link = step.slots, step.clause.link
+    if slots.has(*_HARMLESS) or (slots.items and slots.has(Sense.BACK)):
         return False
-    if (
-        slots.zones
-        or slots.weapons
-        or slots.distance
-        or slots.skills
-        or slots.has(*ACTS, Sense.WIELD, Sense.TIMES, Sense.FIXTURE)
-    ):
+    details = slots.zones or slots.weapons or slots.distance or slots.skills
+    if details or slots.has(*ACTS, Sense.WIELD, Sense.TIMES, Sense.FIXTURE):
         return True
-    unknown = [term for term in slots.terms if term.unknown]
-    in_sequence = loose.clause.link in (Link.THEN, Link.AND, Link.OR) or (
-        loose.clause.link is Link.START and loose.segment.listed
-    )
-    return bool(unknown) and (in_sequence or any(term.form is Form.FIRST_PERSON and is_verb(term) for term in unknown))
-
-
-def _tells_of_a_deed(slots: Slots) -> bool:
-    return any(is_verb(term) and term.form in (Form.FIRST_PERSON, Form.PRESENT, Form.PAST) for term in slots.terms)
+    listed = link in (Link.THEN, Link.AND, Link.OR) or (link is Link.START and step.segment.listed)
+    return any(listed or (term.form is Form.FIRST_PERSON and is_verb(term)) for term in slots.unknown)

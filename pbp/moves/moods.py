@@ -1,52 +1,85 @@
-"""Whether a clause does a thing, or only denies, wishes, recalls or urges it."""
+"""Whether a clause does a thing, or only denies, wishes, recalls, urges or asks about it."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 
-from pbp.moves.clauses import Clause, Link, is_verb
+from pbp.moves.agents import Agent
+from pbp.moves.clauses import Clause, Link, Sentence, is_verb
 from pbp.moves.heads import Head
 from pbp.moves.morphology import Form
-from pbp.moves.terms import Term
+from pbp.moves.segments import Style
+from pbp.moves.slots import Slots
+from pbp.moves.terms import Term, any_has
+from pbp.moves.terseness import opens_tersely
 from pbp.moves.vocabulary import Sense
+from pbp.rules.moves import Action
 
 _HELPERS = (
     *(Sense.TRY, Sense.WANT, Sense.WILL, Sense.DO, Sense.FILLER, Sense.DETERMINER, Sense.TO, Sense.BE, Sense.HIM),
     *(Sense.HER, Sense.FEASIBLE, Sense.ME, Sense.WOULD, Sense.USE, Sense.CAST, Sense.READY, Sense.AGAIN, Sense.OWN),
 )
 _SETTLED = (Form.FIRST_PERSON, Form.PRESENT, Form.PAST)
+_LONGEST_TAG = 3  # terms, as in "подумала про себя Ильса"
 
 
-class Force(Enum):
-    FIRM = auto()
-    SHAKY = auto()
-    UNTOLD = auto()  # not taken as a move, though it may be one
+class Force(IntEnum):
     DENIED = auto()
     VOID = auto()
+    UNTOLD = auto()  # not taken as a move, though it may be one
+    SHAKY = auto()
+    FIRM = auto()
+
+
+def asserted(sentence: Sentence, style: Style) -> list[Clause]:
+    """A thought or a question is no move, but a move may end in one: "Проверка Магии — что это за знаки?"."""
+    first, *others = clauses = sentence.clauses
+    if not sentence.question:
+        return [] if style is Style.STORY and others and _tags_a_thought(others[-1]) else clauses
+    if style is Style.STORY or not others or first.link is not Link.START or not opens_tersely(first.terms):
+        return []
+    asking = [at for at, each in enumerate(clauses) if any_has([*each.opener, *each.terms[:2]], Sense.QUESTION)]
+    return clauses[: asking[0] if asking else int(style is Style.DECLARED)]
 
 
 def force_of(clause: Clause, head: Head, *, brief: bool, conditioned: bool, chained: bool) -> Force:
     """`chained`: an earlier clause of the sentence was a move, and this one may share its "I" or "will"."""
+    before = clause.terms[: clause.terms.index(head.verb or head.term)]
     if _is_denied(clause.terms, head):
         return Force.DENIED
-    if clause.has(Sense.PAST, Sense.YOU):
-        return Force.UNTOLD if brief and clause.has(Sense.PAST) else Force.VOID
-    before = clause.terms[: clause.terms.index(head.verb or head.term)]
+    if clause.has(Sense.PAST):
+        return Force.UNTOLD if brief else Force.VOID
     if clause.has(Sense.WOULD):
-        return Force.SHAKY if brief and not conditioned and _has(before, Sense.ME, Sense.WANT) else Force.VOID
-    if _has(before, Sense.HAD) and head.verb and head.verb.form is Form.PAST:
+        return Force.SHAKY if brief and not conditioned and any_has(before, Sense.ME, Sense.WANT) else Force.VOID
+    if any_has(before, Sense.YOU) or (any_has(before, Sense.HAD) and head.verb and head.verb.form is Form.PAST):
         return Force.VOID
     if brief:
-        return _in_summary(head)
-    return _in_story(clause, head, before, conditioned, chained)
+        return _in_summary(head.verb, before)
+    return _in_story(clause, head.verb, before, conditioned, chained) if head.verb else Force.UNTOLD
 
 
-def _has(terms: list[Term], *senses: Sense) -> bool:
-    return any(term.has(*senses) for term in terms)
+def most_force_for(agent: Agent, head: Head, slots: Slots) -> Force:
+    """How far a doubtful subject is believed. With the character's own gear in hand, "the mercenary" is the character."""
+    gear = {*slots.member.items, *slots.member.abilities}
+    pronoun = agent.term is None or agent.term.has(Sense.HE, Sense.SHE)
+    if not slots.friends and any(gear.intersection(term.candidates) for term in slots.terms):
+        return Force.FIRM
+    if agent.after_friend:
+        return Force.UNTOLD
+    if slots.foes or slots.cells:
+        return Force.FIRM if pronoun and head.action is Action.ATTACK else Force.SHAKY
+    if pronoun and not any(term.mention for term in slots.terms):
+        return Force.UNTOLD if head.action is Action.ATTACK else Force.SHAKY
+    return Force.UNTOLD if head.action is Action.USE or (slots.pronouns and not slots.friends) else Force.VOID
+
+
+def _tags_a_thought(clause: Clause) -> bool:
+    thinks = any(term.has(Sense.THINK) and term.form is not Form.GERUND for term in clause.terms)
+    return thinks and clause.link in (Link.COMMA, Link.COLON) and len(clause.terms) <= _LONGEST_TAG
 
 
 def _is_denied(terms: list[Term], head: Head) -> bool:
     """The denial must reach the head: "не глядя бьёт" and "бью не гуля, а стража" deny something else."""
     for place in {terms.index(head.term), terms.index(head.verb or head.term)}:
-        infinitive = terms[place].form is Form.PLAIN and (terms[place].russian or _has(terms[:place], Sense.TO))
+        infinitive = terms[place].form is Form.PLAIN and (terms[place].russian or any_has(terms[:place], Sense.TO))
         for term in reversed(terms[:place]):
             if term.has(Sense.NOT):
                 return True
@@ -54,47 +87,59 @@ def _is_denied(terms: list[Term], head: Head) -> bool:
                 break
     rest = terms[terms.index(head.term) + 1 :]
     denial = next((at for at, term in enumerate(rest) if term.has(Sense.NOT)), None)
-    return denial is not None and all(term.has(*_HELPERS, Sense.WIELD) for term in rest[denial + 1 : denial + 2])
+    if denial is None:
+        return False
+    following = rest[denial + 1 : denial + 2]
+    return not following or (following[0].russian and following[0].has(*_HELPERS) and is_verb(following[0]))
 
 
-def _in_summary(head: Head) -> Force:
-    verb = head.verb
-    if verb is None or not verb.russian or not (verb.tokens[0].grammar.verb or verb.tokens[0].grammar.adjective):
+def _in_summary(verb: Term | None, before: list[Term]) -> Force:
+    if verb and not verb.russian and verb.form is Form.PAST and any_has(before, Sense.ME):
+        return Force.SHAKY
+    if verb is None or not (verb.grammar.verb or verb.grammar.adjective):
         return Force.FIRM
-    if verb.form is Form.OF_OTHERS:
-        return Force.UNTOLD
-    return Force.SHAKY if verb.form is Form.HABIT else Force.FIRM
+    return {Form.OF_OTHERS: Force.UNTOLD, Form.HABIT: Force.SHAKY}.get(verb.form, Force.FIRM)
 
 
-def _in_story(clause: Clause, head: Head, before: list[Term], conditioned: bool, chained: bool) -> Force:
-    if head.verb is None:
-        return Force.UNTOLD
-    form = head.verb.form
-    if form is Form.PAST and not head.verb.russian and _has(before[-2:], Sense.BE):
-        return Force.VOID
-    if form in _SETTLED:
+def _in_story(clause: Clause, verb: Term, before: list[Term], conditioned: bool, chained: bool) -> Force:
+    match verb.form:
+        case Form.PAST if any_has(before[-2:], Sense.BE):
+            return Force.VOID
+        case form if form in _SETTLED:
+            return Force.FIRM
+        case Form.FUTURE if conditioned:
+            return Force.FIRM
+        case Form.GERUND:
+            return _gerund(clause, verb, before)
+        case Form.PLAIN:
+            return _plain(clause, verb, before, leaning=conditioned or chained)
+    return Force.VOID if verb.form is Form.OF_OTHERS else Force.UNTOLD
+
+
+def _gerund(clause: Clause, verb: Term, before: list[Term]) -> Force:
+    if verb.russian:
+        return Force.SHAKY
+    if any_has(before, Sense.BE, Sense.TRY, Sense.DO):
         return Force.FIRM
-    if form is Form.FUTURE:
-        return Force.FIRM if conditioned else Force.UNTOLD
-    if form is Form.GERUND:
-        if head.verb.russian:
-            return Force.SHAKY
-        return Force.FIRM if clause.link is not Link.START or _has(before, Sense.BE, Sense.TRY) else Force.SHAKY
-    if form is Form.PLAIN:
-        return _plain(clause, head.verb, before, conditioned, chained)
-    return Force.UNTOLD if form is Form.HABIT else Force.VOID
-
-
-def _plain(clause: Clause, verb: Term, before: list[Term], conditioned: bool, chained: bool) -> Force:
-    if _has(before, Sense.WANT):
+    if verb.preposition not in (None, Sense.TO, Sense.AFTER):
         return Force.UNTOLD
-    if _has(before, Sense.TRY, Sense.WILL, Sense.READY) or (_has(before, Sense.ME) and not verb.russian):
+    if clause.link is Link.START:
+        return Force.UNTOLD if any(term.unknown for term in before) else Force.SHAKY
+    return Force.FIRM
+
+
+def _plain(clause: Clause, verb: Term, before: list[Term], leaning: bool) -> Force:
+    if any_has(before, Sense.WANT, Sense.THINK):
+        return Force.UNTOLD
+    if any_has(before, Sense.TRY, Sense.WILL, Sense.READY) or (any_has(before, Sense.ME) and not verb.russian):
         return Force.FIRM
     if clause.link is Link.PURPOSE:
         return Force.FIRM if clause.has(Sense.SWEEP) else Force.SHAKY
     if verb.russian:
         moving = any(term.has(Sense.MOVE, Sense.APPROACH) and is_verb(term) for term in before)
-        return Force.SHAKY if moving or chained else Force.UNTOLD
+        return Force.SHAKY if moving or (leaning and not before) else Force.UNTOLD
     # "hit", "cut", "put" and "cast" are their own past.
     told = bool(before) and (before[-1].mention is not None or before[-1].has(Sense.HE, Sense.SHE))
-    return Force.FIRM if told or chained or conditioned or clause.link in (Link.AND, Link.THEN) else Force.SHAKY
+    if told or leaning or clause.link in (Link.AND, Link.THEN):
+        return Force.FIRM
+    return Force.UNTOLD if any(term.unknown for term in before) else Force.SHAKY

@@ -60,12 +60,12 @@ class Referents:
         nearest = earlier[-1]
         if self.in_focus in nearest.candidates and term.text not in _POINTING:
             return self.in_focus
-        rivals = [each for each in earlier if nearest.tokens[0].start - each.tokens[0].start < _RIVALRY]
+        rivals = [each for each in earlier if nearest.start - each.start < _RIVALRY]
         rivals = [each for each in rivals if not set(each.candidates) & set(nearest.candidates)]
         if rivals:
             names = dict.fromkeys(name for each in (nearest, *rivals) for name in each.candidates)
             return self._findings.undecided(DoubtKind.AMBIGUOUS, words or [term], names)
-        if term.tokens[0].start - nearest.tokens[0].start > _EASY_REACH or term.text in _POINTING:
+        if term.start - nearest.start > _EASY_REACH or term.text in _POINTING:
             self._findings.doubt(DoubtKind.GUESSED, words or [term])
         return self.named(nearest, among)
 
@@ -77,7 +77,7 @@ class Referents:
         return [name for name in names if not self._context.member(name).down] or list(names)
 
     def _before(self, term: Term) -> list[Term]:
-        end = bisect_left(self._mentions, term.tokens[0].start, key=lambda each: each.tokens[0].start)
+        end = bisect_left(self._mentions, term.start, key=lambda each: each.start)
         return self._mentions[max(end - _MOST_REMEMBERED, 0) : end]
 
 

@@ -18,6 +18,7 @@ from pbp.moves.tokens import DICE, Shape
 from pbp.moves.vocabulary import phrases_in, words_of
 
 _BULLET = re.compile(r"(?:\d\d?[.)](?!\d)|[a-dа-г]\)|[•·▪►➤→]|[*+](?=\s))\s*")
+_SIGNATURE_MARK = "--"
 _DASH = re.compile(r"[-–—]\s*")
 _RULE = re.compile(r"[-–—*_=~#. ]{3,}")
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?://+|\(\(|\[\[)")
@@ -114,9 +115,12 @@ class _Splitter:
         self._who = lexicon.context.actors[0]
         self._heading: Segment | None = None  # a label alone on its line, which the next lines fall under
         self._under_heading: int | None = None  # the paragraph that it governs
-        self._below_rule = False
+        self._below_rule = self._signed = False
 
     def split(self, line: Line) -> Iterator[Segment]:
+        self._signed |= line.text == _SIGNATURE_MARK
+        if self._signed:
+            return
         if _RULE.fullmatch(line.text):
             self._below_rule = True
             return

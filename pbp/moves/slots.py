@@ -1,19 +1,20 @@
 """The people, things and places that some terms name, as seen by one character."""
 
-from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from pbp.moves.context import Context
 from pbp.moves.mentions import Kind
 from pbp.moves.morphology import Form
-from pbp.moves.terms import Term
+from pbp.moves.terms import Term, any_has
 from pbp.moves.terseness import GOING
 from pbp.moves.tokens import tokenize
 from pbp.moves.vocabulary import Sense, Senses, vocabulary
 from pbp.rules.moves import Action
 
-_BYSTANDING = (Sense.FROM, Sense.NEAR, Sense.AFTER)
-_OWN_BODY = ("руке", "руках", "ногах", "плече", "груди", "зубах", "голове", "головой", "спиной", "сердцем")
+BYSTANDING = (Sense.FROM, Sense.NEAR, Sense.AFTER)
+_OWNED_THINGS = (Sense.WEAPON, Sense.MISSILE, Sense.SHIELD, Sense.ATTACK, Sense.FIXTURE, Sense.OWN, Sense.ROUND)
+_OWN_BODY = ("руке", "руках", "ногах", "плече", "груди", "зубах", "голове")
 _INSTRUMENTAL = ("ой", "ами", "ями", "ом", "ем")
 _HOLDING = ("hand", "hands", "shoulder", "feet", "teeth")
 
@@ -36,7 +37,7 @@ class Slots:
         return action in self.context.repertoire.actions
 
     def has(self, *senses: Sense) -> bool:
-        return self.first(*senses) is not None
+        return any_has(self.terms, *senses)
 
     def first(self, *senses: Sense) -> Term | None:
         return next((term for term in self.terms if term.has(*senses)), None)
@@ -44,60 +45,75 @@ class Slots:
     def value(self, sense: Sense) -> str | None:
         return next((value for term in self.terms if (value := term.senses.get(sense))), None)
 
+    def whole_number(self, sense: Sense) -> int | None:
+        return int(float(number)) if (number := self.value(sense)) else None
+
+    @cached_property
+    def unknown(self) -> list[Term]:
+        return [term for term in self.terms if term.unknown]
+
+    @cached_property
+    def denied(self) -> list[Term]:
+        """As "гуля" in "бью не гуля, а стража", and "the witch" in "instead of the witch"."""
+        content = [term for term in self.terms if not term.has(Sense.DETERMINER, Sense.AT, Sense.WITH, Sense.OWN)]
+        return [term for before, term in pairwise(content) if before.has(Sense.NOT)]
+
     @cached_property
     def people(self) -> list[Term]:
-        return [term for term in self.terms if term.names(Kind.PERSON) and term.candidates != (self.who,)]
+        named = [term for term in self.terms if term.names(Kind.PERSON) and term.candidates != (self.who,)]
+        return [term for term in named if term not in self.denied]
+
+    @cached_property
+    def objects(self) -> list[Term]:
+        """Those who may be a target: not the one that is run from, or stood behind."""
+        return [term for term in self.people if term.preposition not in BYSTANDING]
 
     @cached_property
     def foes(self) -> list[Term]:
-        """Those who may be a target: not the one that is run from, or stood behind."""
-        foes = self.context.foes_of(self.who)
-        people = [term for term in self.people if term.preposition not in _BYSTANDING]
-        return [term for term in people if not term.candidates or any(name in foes for name in term.candidates)]
+        return [term for term in self.objects if term not in self.friends]
 
     @cached_property
     def friends(self) -> list[Term]:
-        foes = self.context.foes_of(self.who)
-        return [term for term in self.people if term.candidates and not any(name in foes for name in term.candidates)]
+        foes = set(self.context.foes_of(self.who))
+        return [term for term in self.people if term.candidates and foes.isdisjoint(term.candidates)]
 
     @cached_property
     def pronouns(self) -> list[Term]:
         """And other words that stand for a name: "врага", "the nearest"."""
-        return [term for term, following in self._with_following() if _stands_for_someone(term, following)]
+        followed = zip(self.terms, [*self.terms[1:], None], strict=False)
+        return [term for term, following in followed if _stands_for_someone(term, following)]
 
     @property
     def aims_at_foe(self) -> bool:
-        return bool(self.foes) or any(term.preposition not in _BYSTANDING for term in self.pronouns)
+        return bool(self.foes) or any(term.preposition not in BYSTANDING for term in self.pronouns)
 
     @cached_property
     def items(self) -> list[Term]:
-        return [term for term in self.terms if term.names(Kind.ITEM) or term.has(Sense.WEAPON, Sense.SHIELD)]
+        theirs = [term for owner, term in pairwise(self.terms) if owner.possessive and owner in self.people]
+        named = [term for term in self.terms if term.names(Kind.ITEM) or term.has(Sense.WEAPON, Sense.SHIELD)]
+        return [term for term in named if term not in theirs and term not in self.denied]
 
     @cached_property
     def weapons(self) -> list[Term]:
-        theirs = [following for term, following in self._with_following() if term in self.people and _owns(term)]
-        return [term for term in self.items if not _is_shield(term) and term not in theirs]
+        return [term for term in self.items if not _is_shield(term)]
+
+    @property
+    def shield(self) -> Term | None:
+        return next(filter(_is_shield, self.items), None)
 
     @property
     def wields_it(self) -> bool:
         """A pronoun stands for the weapon: "атакую им", "shoot her with it", "метнуть его в колдуна"."""
-        pronouns = [term for term in self.terms if term.has(Sense.HIM, Sense.HER)]
-        thrown = any(term.preposition is Sense.AT for term in self.foes) and not self.zones
-        held = any(
-            term.preposition is Sense.WITH or (thrown and term.preposition is None)
-            for term in pronouns
-            if term in self.pronouns
-        )
+        thrown = any(term.preposition is Sense.AT for term in self.foes)
+        ways = (Sense.WITH, None) if thrown else (Sense.WITH,)
+        held = any(term.has(Sense.HIM, Sense.HER) and term.preposition in ways for term in self.pronouns)
         return held or self.has(Sense.INSTRUMENT)
 
     @cached_property
     def abilities(self) -> list[Term]:
+        """A part of a name counts only for the character's own."""
         named = [term for term in self.terms if term.names(Kind.ABILITY)]
-        return [
-            term
-            for term in named
-            if (term.mention and not term.mention.partial) or set(term.candidates) & set(self.member.abilities)
-        ]
+        return [term for term in named if not term.partial or set(term.candidates) & set(self.member.abilities)]
 
     @cached_property
     def cures(self) -> list[str]:
@@ -110,8 +126,9 @@ class Slots:
 
     @cached_property
     def zones(self) -> list[str]:
-        pairs = zip([None, *self.terms], self.terms, strict=False)
-        return list(dict.fromkeys(term.senses[Sense.ZONE] for before, term in pairs if _is_aimed_at(term, before)))
+        preceded = zip([None, *self.terms], self.terms, strict=False)
+        aimed_at = [term for before, term in preceded if _is_aimed_at(term, before) and term not in self.denied]
+        return list(dict.fromkeys(term.senses[Sense.ZONE] for term in aimed_at))
 
     @cached_property
     def cells(self) -> list[str]:
@@ -122,32 +139,30 @@ class Slots:
     def distance(self) -> float | None:
         if counted := self.value(Sense.UNIT):
             return abs(float(counted))
-        for before, term in zip(self.terms, self.terms[1:], strict=False):
-            single = before.text == "на" or (before.text == "a" and not term.has(Sense.MOVE))
-            if term.has(Sense.UNIT) and single and not self.cells:
-                return 1
-        return None
+        units = [(before.text, term) for before, term in pairwise(self.terms) if term.has(Sense.UNIT)]
+        single = any(before == "на" or (before == "a" and not term.has(Sense.MOVE)) for before, term in units)
+        return 1 if single and not self.cells else None
 
     @cached_property
     def landmarks(self) -> list[Term]:
         """Those whom a move is made towards or away from."""
-        direct = self.has(Sense.APPROACH, Sense.RETREAT)
-        named = [term for term in self.people if term.preposition or direct]
-        return named or [
-            term for term in self.pronouns if term.preposition in (Sense.TO, Sense.FROM, Sense.AT) or direct
-        ]
+        if self.has(Sense.APPROACH, Sense.RETREAT):
+            return self.people or self.pronouns
+        ways = (Sense.TO, Sense.FROM, Sense.AT, Sense.NEAR) if self.has(*GOING) else (Sense.TO, Sense.FROM)
+        return [term for term in self.people or self.pronouns if term.preposition in ways]
 
     @property
     def has_destination(self) -> bool:
-        towards = [term for term in self.landmarks if term.preposition in (Sense.TO, Sense.FROM) or self.has(*GOING)]
-        return bool(self.cells or self.distance or towards)
+        return bool(self.cells or self.distance or self.landmarks)
 
-    def _with_following(self) -> Iterator[tuple[Term, Term | None]]:
-        return zip(self.terms, [*self.terms[1:], None], strict=False)
+    @property
+    def only_goes(self) -> bool:
+        """Unlike "Stiletto to the hulk's legs"."""
+        return self.has_destination and not (self.weapons or self.zones)
 
-
-def _owns(person: Term) -> bool:
-    return person.tokens[-1].possessive
+    @property
+    def is_bare(self) -> bool:
+        return not any((self.people, self.pronouns, self.items, self.cells, self.distance, self.skills, self.abilities))
 
 
 def _is_shield(term: Term) -> bool:
@@ -155,30 +170,26 @@ def _is_shield(term: Term) -> bool:
 
 
 def _stands_for_someone(term: Term, following: Term | None) -> bool:
-    if term.has(Sense.ANYONE):
-        return True
-    if term.has(Sense.FOE):
-        return term.text != "one" or term.determined
+    if term.has(Sense.ANYONE, Sense.FOE):
+        return term.text != "one" or term.determined or term.has(Sense.ANYONE)
     if not term.has(Sense.HIM, Sense.HER, Sense.THEM):
         return False
-    if term.russian or following is None or term.text in ("him", "it", "them"):
+    if term.russian or following is None or not term.has(Sense.OWN, Sense.DETERMINER):
         return True
     # "her" and "his" may only say whose sword it is.
-    thing = (
-        following.unknown
-        or following.mention
-        or following.has(Sense.WEAPON, Sense.MISSILE, Sense.SHIELD, Sense.ATTACK, Sense.FIXTURE, Sense.OWN)
-    )
-    return not thing and not (following.has(Sense.ZONE) and not _is_aimed_at(following, term))
+    if following.has(Sense.ZONE):
+        return _is_aimed_at(following, term)
+    return not (following.unknown or following.mention or following.has(*_OWNED_THINGS))
 
 
 def _is_aimed_at(term: Term, before: Term | None) -> bool:
     """A part of the body that is struck, and not the striker's own."""
-    if not term.has(Sense.ZONE) or term.preposition in (Sense.FROM, Sense.WITH):
+    if not term.has(Sense.ZONE) or term.preposition in (Sense.FROM, Sense.WITH, Sense.NEAR):
         return False
     if term.russian:
-        return term.text not in _OWN_BODY and not (term.preposition is None and term.text.endswith(_INSTRUMENTAL))
+        held = term.text in _OWN_BODY and not (before and before.text == "по")
+        return not held and not term.text.endswith(_INSTRUMENTAL)
     if before and before.has(Sense.OWN) and term.text in _HOLDING:
         return False
-    verb = before is not None and (before.has(Sense.HE, Sense.SHE, Sense.ME) or term.form in (Form.PAST, Form.GERUND))
+    verb = term.form in (Form.PAST, Form.GERUND) or bool(before and before.has(Sense.HE, Sense.SHE, Sense.ME))
     return not verb or term.has(Sense.ATTACK)

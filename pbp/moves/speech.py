@@ -1,6 +1,7 @@
 """Blanks out what characters say, keeping every other word in its place."""
 
 import re
+from itertools import pairwise
 
 _QUOTED = re.compile(
     r"""«[^«»]*»?|"[^"]*"?|“[^“”]*[”"]?|„[^„“”]*[“”]?|(?<!\w)[‘'](?=\w)(?:[^‘’']|(?<=\w)[’'](?=\w))*[’'](?!\w)"""
@@ -26,7 +27,7 @@ def without_dialogue(line: str) -> str:
     if not opening:
         return line
     edges = [opening.start(), *(dash.end() for dash in _TURNING_DASH.finditer(line, opening.end())), len(line)]
-    parts = [line[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+    parts = [line[start:end] for start, end in pairwise(edges)]
     return line[: edges[0]] + "".join(part if turn % 2 else _blank(part) for turn, part in enumerate(parts))
 
 

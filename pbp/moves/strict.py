@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+import msgspec
+
 from pbp.messages import LANGUAGES
 from pbp.moves.context import Context
 from pbp.moves.mentions import Kind, Names
@@ -21,7 +23,7 @@ from pbp.moves.syntax import (
 from pbp.moves.tokens import Shape, tokenize
 from pbp.moves.vocabulary import words_of
 from pbp.names import find_name
-from pbp.rules.moves import Action, BlowKind, DefenceOrder, Move, Standing
+from pbp.rules.moves import Action, DefenceOrder, Move, Standing
 
 _NAMED = {
     Value.PERSON: Kind.PERSON,
@@ -184,7 +186,7 @@ class Command:
         fields = self._fields(DEFENCE_FIELDS, BARE_IN_DEFENCE)
         if "mode" not in fields:
             raise MisfitError
-        return DefenceOrder(**fields | ({"kind": BlowKind(fields["kind"])} if "kind" in fields else {}))
+        return msgspec.convert(fields, DefenceOrder)
 
     def _figure(self, kind: Value) -> str | float | None:
         if self._at >= len(self._tokens):

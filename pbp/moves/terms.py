@@ -1,12 +1,12 @@
 """Tokens to terms: the longest name or known phrase at each place, with numbers joined to what they count."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pbp.moves.context import Context
 from pbp.moves.mentions import Kind, Mention, Names
-from pbp.moves.morphology import Form, is_russian
+from pbp.moves.morphology import Form, Grammar, is_russian
 from pbp.moves.tokens import Shape, Token, tokenize
 from pbp.moves.vocabulary import Entry, Sense, Senses, Vocabulary, vocabulary, words_of
 from pbp.names import find_name
@@ -15,8 +15,8 @@ PREPOSITIONS = (Sense.FROM, Sense.TO, Sense.AT, Sense.WITH, Sense.NEAR, Sense.AF
 _FIGURES = {Shape.NUMBER: Sense.NUMBER, Shape.ORDINAL: Sense.ORDINAL, Shape.TIMES: Sense.TIMES}
 _QUOTE_MARKS = frozenset('"«»“”„')
 _MEASURES = (Sense.UNIT, Sense.POINTS, Sense.ROUND)
-_COMMA_BEFORE_WHO = re.compile(r",(?= кто\b)")
-_ANIMATE_OBJECT = re.compile("(ого|его|ому|ему)$")
+_IDLE_MARKS = re.compile(r",(?= кто\b)|(?<=\bvs)\.|(?<=\bno)\.(?= ?\d)", re.IGNORECASE)  # they part nothing
+_ANIMATE_OBJECT = ("ого", "его", "ому", "ему")
 
 
 @dataclass(eq=False)
@@ -42,6 +42,22 @@ class Term:
         return self.tokens[0].text
 
     @property
+    def start(self) -> int:
+        return self.tokens[0].start
+
+    @property
+    def grammar(self) -> Grammar:
+        return self.tokens[0].grammar
+
+    @property
+    def possessive(self) -> bool:
+        return self.tokens[-1].possessive
+
+    @property
+    def partial(self) -> bool:
+        return self.mention is not None and self.mention.partial
+
+    @property
     def russian(self) -> bool:
         return is_russian(self.text)
 
@@ -59,6 +75,10 @@ class Term:
         return self.is_word and not self.senses and not self.mention
 
 
+def any_has(terms: Iterable[Term], *senses: Sense) -> bool:
+    return any(term.has(*senses) for term in terms)
+
+
 def span_of(terms: Sequence[Term]) -> tuple[int, int]:
     return min(term.tokens[0].start for term in terms), max(term.tokens[-1].end for term in terms)
 
@@ -72,7 +92,7 @@ class Lexicon:
         self._taught = Vocabulary([entry for pair in context.phrases.items() for entry in self._lesson(*pair)])
 
     def terms(self, text: str, offset: int = 0) -> list[Term]:
-        text = _COMMA_BEFORE_WHO.sub(" ", text)
+        text = _IDLE_MARKS.sub(" ", text)
         tokens = [token for token in tokenize(text, offset) if token.text not in _QUOTE_MARKS]
         terms: list[Term] = []
         index = 0
@@ -132,17 +152,10 @@ def _is_declined(term: Term) -> bool:
 def _with_quantities(terms: list[Term]) -> list[Term]:
     joined: list[Term] = []
     for term in terms:
-        if joined and (senses := _quantity(joined[-1], term)) is not None:
-            joined[-1] = Term([*joined[-1].tokens, *term.tokens], senses)
-            continue
-        if (
-            len(joined) > 1
-            and joined[-1].text == "на"
-            and joined[-2].russian
-            and (senses := _quantity(joined[-2], term))
-            and joined[-2].has(Sense.UNIT)
-        ):
-            joined[-2:] = [Term([*joined[-2].tokens, *joined[-1].tokens, *term.tokens], senses)]
+        # The number may follow its unit, even past a preposition: "метра на два".
+        reach = 2 if len(joined) > 1 and joined[-1].text == "на" and joined[-2].has(Sense.UNIT) else 1
+        if joined and (senses := _quantity(joined[-reach], term)):
+            joined[-reach:] = [Term([token for each in (*joined[-reach:], term) for token in each.tokens], senses)]
             continue
         if joined and _counts_blows(joined[-1], term):
             joined[-1].senses = {Sense.TIMES: joined[-1].senses[Sense.NUMBER]}
@@ -175,19 +188,32 @@ def _counts_blows(first: Term, second: Term) -> bool:
 def _number_for_a_name(terms: Sequence[Term], index: int) -> str | None:
     """A number that stands for a creature: "второго", "the second one", "#2", the 2 of "drowners 1 and 2"."""
     term, before = terms[index], terms[max(index - 2, 0) : index]
-    following = terms[index + 1] if index + 1 < len(terms) else None
+    following = next((each for each in terms[index + 1 : index + 2] if each.is_word), None)
     if term.has(Sense.NUMBER):
         listed = len(before) > 1 and before[0].names(Kind.PERSON) and before[1].has(Sense.AND, Sense.OR, Sense.THEN)
         aimed = bool(before) and before[-1].text in ("по", "at", "on", "vs") and term.tokens[0].shape is Shape.NUMBER
         return term.senses[Sense.NUMBER] if listed or aimed else None
     if not term.has(Sense.ORDINAL) or term.has(Sense.NUMBER_SIGN):
         return term.senses.get(Sense.ORDINAL)
-    ends = following is None or not following.is_word or following.has(*PREPOSITIONS, Sense.AND, Sense.OR, Sense.FOE)
     if term.russian:
-        stands = bool(_ANIMATE_OBJECT.search(term.text)) and not (following and following.has(Sense.TIME, Sense.ATTACK))
-        stands |= term.text.endswith("й") and following is not None and following.tokens[0].grammar.verb
-        stands |= ends and term.text.endswith(("ую", "ью"))
+        stands = _is_a_russian_creature(term, following)
     else:
-        ends |= term.tokens[0].possessive or (following is not None and following.has(Sense.BE, Sense.DOWN, Sense.THEN))
-        stands = ends and (term.tokens[0].shape is Shape.ORDINAL or (bool(before) and before[-1].text == "the"))
+        article = bool(before) and before[-1].text == "the"
+        stands = (article or term.tokens[0].shape is Shape.ORDINAL) and _ends_a_name(term, following)
     return term.senses[Sense.ORDINAL] if stands else None
+
+
+def _ends_a_name(ordinal: Term, following: Term | None) -> bool:
+    ending = (*PREPOSITIONS, Sense.AND, Sense.OR, Sense.THEN, Sense.FOE, Sense.BE, Sense.DOWN, Sense.TIMES)
+    return following is None or ordinal.possessive or following.has(*ending)
+
+
+def _is_a_russian_creature(ordinal: Term, following: Term | None) -> bool:
+    if following and following.grammar.verb:
+        return ordinal.text.endswith(("й", "ая", "ья", *_ANIMATE_OBJECT))
+    if _ends_a_name(ordinal, following):
+        return ordinal.text.endswith(("ую", "ью", *_ANIMATE_OBJECT)) or ordinal.tokens[0].shape is Shape.ORDINAL
+    counted = following is not None and (
+        following.grammar.adjective or following.has(Sense.TIME, Sense.ATTACK, Sense.ROUND)
+    )
+    return ordinal.text.endswith(_ANIMATE_OBJECT) and not counted

@@ -41,9 +41,7 @@ def opens_tersely(terms: Sequence[Term]) -> bool:
     if first.mention and not first.names(Kind.PERSON):
         return not (words[1:] and _narrates(words[1]))
     if first.has(*VERBS):
-        return not _narrates(first) and not (
-            first.russian and first.form is Form.OF_OTHERS and first.tokens[0].grammar.adjective
-        )
+        return not _narrates(first) and not (first.russian and first.form is Form.OF_OTHERS and first.grammar.adjective)
     return first.has(*_DETAILS, *PREPOSITIONS, Sense.IF, Sense.NUMBER, Sense.POINTS, Sense.AGAIN, Sense.DITTO)
 
 

@@ -1,0 +1,106 @@
+"""The roles of an attack: at whom, where, and with what."""
+
+from msgspec.structs import replace
+
+from pbp.moves.gear import items_for, weapon_for
+from pbp.moves.parts import Parts
+from pbp.moves.reading import DoubtKind
+from pbp.moves.terms import Term
+from pbp.moves.vocabulary import Sense
+from pbp.names import closest
+from pbp.rules.moves import Action, Move
+
+
+def blow_of(parts: Parts) -> Move:
+    slots, echoed = parts.slots, parts.echoed
+    target, second, *more = [*_victims(parts), None, None]
+    if any(more) or bool(second) != slots.has(Sense.SWEEP):
+        parts.doubt()
+    zones = slots.zones if slots.context.repertoire.zones else []
+    if len(zones) > 1:
+        parts.doubt(DoubtKind.AMBIGUOUS)
+    move = Move(
+        Action.ATTACK,
+        target=target,
+        second_target=second,
+        zone=zones[-1] if zones else echoed.zone if echoed and not slots.foes else None,
+        gap=slots.has(Sense.GAP),
+        hook=slots.has(Sense.HOOK),
+        until_down=parts.intent.until_down,
+    )
+    return _armed(move, parts)
+
+
+def _victims(parts: Parts) -> list[str]:
+    slots = parts.slots
+    if slots.foes:
+        kin = parts.referents.standing(slots.foes[0].candidates)
+        both = slots.has(Sense.SWEEP) and len(slots.foes) == 1 and len(kin) == 2
+        return kin if both else parts.all_of(slots.foes, parts.foes)
+    if friends := [term for term in slots.friends if term.preposition in (None, Sense.AT) and not term.possessive]:
+        parts.doubt(DoubtKind.FRIENDLY_TARGET)
+        return [parts.one_of(friends, parts.friends)]
+    if initialled := _by_initial(parts):
+        return initialled[:1]
+    if parts.echoed and parts.echoed.target and not slots.has(Sense.ANYONE, Sense.FOE):
+        return [parts.echoed.target]
+    if parts.watched.foes:
+        return [parts.one_of(parts.watched.foes, parts.foes)]
+    return [] if _waits_for_anyone(parts) else [_unnamed_victim(parts)]
+
+
+def _by_initial(parts: Parts) -> list[str]:
+    """Phone shorthand: г2 for Гуль 2, R1 for Raider 1."""
+    cells = {term.text for term in parts.slots.terms if term.has(Sense.CELL)}
+    return [name for name in parts.foes if (name[:1] + name.rpartition(" ")[2]).casefold() in cells]
+
+
+def _waits_for_anyone(parts: Parts) -> bool:
+    """A readied blow falls on whoever sets it off."""
+    intent, watched = parts.intent, parts.watched
+    if not intent.readied and not intent.condition:
+        return False
+    if watched.has(Sense.ANYONE, Sense.FOE) or parts.slots.has(Sense.ANYONE):
+        return True
+    whoever = watched.has(Sense.IT) and not watched.has(Sense.HIM)
+    return whoever or not (watched.has(Sense.HE, Sense.SHE) or parts.referents.antecedents(intent.head, parts.foes))
+
+
+def _unnamed_victim(parts: Parts) -> str:
+    intent, referents, pronouns = parts.intent, parts.referents, parts.slots.pronouns
+    standing = referents.standing(parts.foes)
+    if pronouns:
+        if pronouns[0].has(Sense.FOE) and not referents.in_focus and len(standing) > 1:
+            parts.doubt()
+        return parts.one_of(pronouns, parts.foes)
+    if (strange := intent.strange_nouns) and intent.brief:
+        suggestions = closest(parts.findings.words(strange), parts.foes) or standing
+        return parts.findings.undecided(DoubtKind.UNKNOWN_NAME, strange, suggestions)
+    target = parts.one_of([], parts.foes)
+    plain = target == referents.in_focus or any(target in term.candidates for term in intent.sentence)
+    if strange or not (plain or len(standing) == 1):
+        parts.doubt()
+    return target
+
+
+def _armed(move: Move, parts: Parts) -> Move:
+    slots, intent = parts.slots, parts.intent
+    if slots.has(Sense.DUAL):
+        return replace(move, dual=True)
+    # "whips" and "clubs" may be only verbs.
+    held = [term for term in slots.weapons if term is not intent.head or items_for(term, slots)]
+    if not held and slots.shield and _is_struck_with(slots.shield, intent.head):
+        held = [slots.shield]
+    if parts.echoed and not held:
+        return replace(move, weapon=parts.echoed.weapon, dual=parts.echoed.dual)
+    held = held or [term for term in intent.at_hand if items_for(term, slots)][-1:]
+    weapons = {weapon for term in held if (weapon := weapon_for(term, slots, parts.findings))}
+    if len(weapons) > 1 and not intent.brief:
+        parts.doubt()
+    return replace(move, dual=True) if len(weapons) > 1 else replace(move, weapon=next(iter(weapons), None))
+
+
+def _is_struck_with(shield: Term, head: Term) -> bool:
+    if shield.russian:
+        return shield.tokens[-1].text.endswith("ом") and shield.preposition is None
+    return shield.preposition is Sense.WITH or (shield.preposition is None and abs(shield.start - head.start) < 20)

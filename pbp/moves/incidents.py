@@ -1,0 +1,89 @@
+"""Characters look about, flinch and step back in any story. Such words are a move only where nothing else is."""
+
+from pbp.moves.context import Context
+from pbp.moves.findings import Findings
+from pbp.moves.intents import Intent
+from pbp.moves.morphology import Form
+from pbp.moves.reading import DoubtKind
+from pbp.moves.referents import Referents
+from pbp.moves.segments import Style
+from pbp.moves.slots import Slots
+from pbp.moves.terms import any_has
+from pbp.moves.vocabulary import Sense
+from pbp.rules.moves import Action
+
+_PASSING_DEEDS = ("notice", "lore")
+
+
+def without_incidents(
+    intents: list[Intent], context: Context, referents: Referents, findings: Findings
+) -> list[Intent]:
+    kept = []
+    for intent in intents:
+        slots = intent.slots(context)
+        others = [other for other in intents if other is not intent]
+        if (
+            _counts_in_summary(intent, slots, others)
+            if intent.brief
+            else _counts_in_story(intent, slots, others, referents)
+        ):
+            kept.append(intent)
+        elif not _is_routine(intent, slots):
+            findings.doubt(DoubtKind.UNEXPLAINED, intent.terms)
+    return kept
+
+
+def _is_routine(intent: Intent, slots: Slots) -> bool:
+    """A step to nowhere in a story, or the "Rolled" before a player's own dice."""
+    if intent.action is Action.MOVE:
+        return not slots.has(Sense.RETREAT, Sense.TO)
+    return intent.action is Action.CHECK and intent.brief and not slots.unknown
+
+
+def _counts_in_summary(intent: Intent, slots: Slots, others: list[Intent]) -> bool:
+    """A verb such as "использую" or "roll" that lacks its object asks a question only where it is the whole move."""
+    lacking = {
+        Action.CHECK: not slots.skills and not slots.has(Sense.DEED),
+        Action.USE: not slots.abilities and not slots.has(Sense.CAST, Sense.HEAL),
+        Action.EQUIP: not slots.items,
+        Action.SUPPORT: not slots.friends and not slots.pronouns,
+    }
+    if intent.echoes or not lacking.get(intent.action):
+        return True
+    return not others and (intent.segment.style in (Style.COMMAND, Style.DECLARED) or not slots.unknown)
+
+
+def _counts_in_story(intent: Intent, slots: Slots, others: list[Intent], referents: Referents) -> bool:
+    upstaged = any(other.action in (Action.ATTACK, Action.USE) for other in others)
+    match intent.action:
+        case Action.MOVE:
+            return slots.has_destination or (slots.has(Sense.APPROACH) and upstaged and not slots.has(Sense.TO))
+        case Action.ATTACK:
+            return _is_a_blow(intent, slots, referents)
+        case Action.CHECK if not slots.skills:
+            tried = any_has(intent.sentence, Sense.TRY)
+            return not upstaged and (tried or bool(slots.people) or slots.value(Sense.DEED) not in _PASSING_DEEDS)
+        case Action.PASS:
+            return len(intent.head.tokens) > 1 or slots.has(Sense.ROUND, Sense.COMMAND)
+        case Action.CONCENTRATE:
+            return not upstaged and not slots.foes
+        case Action.DEFEND:
+            # A dodge before the blow tells of the last round's dice.
+            intent.shaky |= upstaged
+            return not upstaged or not any(other.head.start > intent.head.start for other in others)
+        case Action.INTERACT | Action.EQUIP:
+            plainly = intent.head.has(Sense.EQUIP) if intent.action is Action.EQUIP else not upstaged
+            intent.shaky |= not plainly or intent.head.has(Sense.ATTACK)
+    return True
+
+
+def _is_a_blow(intent: Intent, slots: Slots, referents: Referents) -> bool:
+    if slots.foes or intent.condition or intent.echoes:
+        return True
+    if slots.has(Sense.SELF) or (slots.friends and not slots.weapons):
+        return False
+    if slots.weapons or intent.at_hand or slots.has(Sense.FOE, Sense.ANYONE):
+        return True
+    told_now = intent.owned and not (intent.head.form is Form.PAST and any_has(intent.sentence, Sense.ME))
+    implied = referents.antecedents(intent.head, slots.context.foes_of(intent.who)) or told_now
+    return bool(implied) and (bool(slots.pronouns) or not intent.strange_nouns)
