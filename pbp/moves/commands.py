@@ -5,11 +5,11 @@ from functools import partial
 
 from pbp.moves.context import Context
 from pbp.moves.findings import Findings
+from pbp.moves.layout.segments import Segment, Style, after_speaker
 from pbp.moves.orders import read_orders
 from pbp.moves.reading import Reading
-from pbp.moves.segments import Segment, Style, after_speaker
-from pbp.moves.terms import Lexicon
 from pbp.moves.verdict import verdict_on
+from pbp.moves.words.terms import Lexicon
 
 
 def read_commands(text: str, context: Context) -> Reading:

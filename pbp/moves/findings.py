@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import asdict, replace
 
 from pbp.moves.reading import Away, Doubt, DoubtKind, FreeRoll
-from pbp.moves.terms import Term, span_of
+from pbp.moves.words.terms import Term, span_of
 from pbp.rules.moves import Move, Standing
 
 UNDECIDED = "\0"  # stands in a move for a name that could not be told

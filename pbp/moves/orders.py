@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pbp.moves.findings import Findings, Found
+from pbp.moves.grammar.passage import read_passage
+from pbp.moves.layout.segments import Segment, Style
 from pbp.moves.legality import is_complete, vet_move, vet_standing
-from pbp.moves.passage import read_passage
 from pbp.moves.reading import Away, DoubtKind, FreeRoll
-from pbp.moves.segments import Segment, Style
 from pbp.moves.strict import Command, MisfitError, spellings
-from pbp.moves.terms import Lexicon
-from pbp.moves.tokens import DICE
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.terms import Lexicon
+from pbp.moves.words.tokens import DICE
+from pbp.moves.words.vocabulary import Sense
 from pbp.names import closest
 from pbp.rules.moves import Action, Move
 

@@ -5,15 +5,15 @@ from itertools import combinations
 
 from pbp.moves.context import Context
 from pbp.moves.findings import UNDECIDED, Findings, Found
-from pbp.moves.markup import Line, lines_of, text_of
-from pbp.moves.morphology import Form
+from pbp.moves.grammar.passage import read_passage
+from pbp.moves.layout.markup import Line, lines_of, text_of
+from pbp.moves.layout.segments import Label, Segment, Style, segments_of
 from pbp.moves.orders import read_orders
-from pbp.moves.passage import read_passage
 from pbp.moves.reading import DoubtKind, Reading
-from pbp.moves.segments import Label, Segment, Style, segments_of
-from pbp.moves.terms import Lexicon
 from pbp.moves.verdict import refusal, verdict_on
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import Lexicon
+from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Action, Move
 
 MOST_MARKUP = 300_000

@@ -8,7 +8,6 @@ import msgspec
 
 from pbp.messages import LANGUAGES
 from pbp.moves.context import Context
-from pbp.moves.mentions import Kind, Names
 from pbp.moves.syntax import (
     BARE,
     BARE_IN_DEFENCE,
@@ -20,8 +19,9 @@ from pbp.moves.syntax import (
     Value,
     command_words,
 )
-from pbp.moves.tokens import Shape, tokenize
-from pbp.moves.vocabulary import words_of
+from pbp.moves.words.mentions import Kind, Names
+from pbp.moves.words.tokens import Shape, tokenize
+from pbp.moves.words.vocabulary import words_of
 from pbp.names import find_name
 from pbp.rules.moves import Action, DefenceOrder, Move, Standing
 

@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pbp.moves.clauses import is_verb
-from pbp.moves.morphology import Form
-from pbp.moves.slots import BYSTANDING, Slots
-from pbp.moves.terms import Term
-from pbp.moves.terseness import ACTS, GOING
-from pbp.moves.vocabulary import Sense
+from pbp.moves.grammar.clauses import is_verb
+from pbp.moves.grammar.slots import BYSTANDING, Slots
+from pbp.moves.layout.terseness import ACTS, GOING
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import Term
+from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Action
 
 _ATTACKING_SKILLS = ("fighting", "marksmanship")
 _CASTING = (Sense.CAST, Sense.USE, Sense.WIELD, Sense.ATTACK, Sense.READY, Sense.AIM, Sense.HEAL, Sense.DO)
 _LIGHT_VERBS = (Sense.DO, Sense.WIELD, Sense.AIM, Sense.TRY, Sense.READY, Sense.USE, *GOING)
+_OF_CONDITIONS = {Sense.DOWN, Sense.ALIVE, Sense.FEASIBLE, Sense.TRIGGER}
 _NOUNS = (Sense.ZONE, Sense.MISSILE, Sense.FIXTURE, Sense.SHIELD, Sense.WEAPON)
 _BESIDE_A_SKILL = (
     Sense.AT,
@@ -65,6 +66,8 @@ def implied_head(slots: Slots, brief: bool) -> Head | None:
 def _implied_in_story(slots: Slots, verb: Term) -> Head | None:
     if slots.aims_at_foe and (slots.weapons or slots.has(Sense.DUAL)) and not slots.has(Sense.AIM, Sense.RAISE):
         return Head(Action.ATTACK, verb, verb, shaky=True)
+    if slots.items and slots.has(Sense.SHEATH):
+        return Head(Action.EQUIP, verb, verb)
     if slots.cells or (slots.distance and slots.landmarks):
         return Head(Action.MOVE, verb, verb, shaky=not slots.cells)
     return None
@@ -79,8 +82,13 @@ def _quotes_a_figure(slots: Slots) -> bool:
 
 
 def _finite_verb(terms: list[Term]) -> Term | None:
-    verbs = [term for term in terms if is_verb(term) and not term.mention and (term.unknown or term.has(*_LIGHT_VERBS))]
+    verbs = [term for term in terms if is_verb(term) and not term.mention and _is_open(term)]
     return next((term for term in verbs if term.russian or term.form in (Form.PRESENT, Form.PAST)), None)
+
+
+def _is_open(term: Term) -> bool:
+    """Means nothing of its own outside a condition, and so may tell of any deed."""
+    return term.has(*_LIGHT_VERBS) or term.senses.keys() <= _OF_CONDITIONS
 
 
 def _verb_among(terms: list[Term], *senses: Sense) -> Term | None:
@@ -95,7 +103,11 @@ def _ability(slots: Slots, brief: bool) -> Head | None:
                 return Head(Action.USE, term, verb or _finite_verb(slots.terms), not (brief or verb or slots.people))
         elif verb and verb.has(Sense.CAST):
             return Head(Action.USE, term, verb)
-        elif not slots.without(term).weapons and not term.has(*ACTS) and (verb or (brief and term is slots.terms[0])):
+        elif (
+            not slots.without(term).weapons
+            and not term.has(*ACTS, Sense.SKILL)
+            and (verb or (brief and term is slots.terms[0]))
+        ):
             return Head(Action.USE, term, verb, shaky=not brief)
     return None
 
@@ -109,8 +121,9 @@ def _skill(slots: Slots, brief: bool) -> Head | None:
         if asking:
             return Head(Action.CHECK, term, asking if is_verb(asking) else _finite_verb(slots.terms))
         alone = all(each.mention or each.has(*_BESIDE_A_SKILL) for each in others.terms[:2])
-        if brief and alone and not slots.has(Sense.ATTACK):
-            return Head(Action.CHECK, term, None)
+        alone &= term is slots.terms[0] or others.terms[0].has(Sense.AT, Sense.TRY, Sense.DO, Sense.DETERMINER)
+        if brief and (alone or term.tokens[0].capital) and not slots.has(Sense.ATTACK):
+            return Head(Action.CHECK, term, None, shaky=not alone)
     return None
 
 
@@ -129,7 +142,7 @@ def _shielding(slots: Slots, brief: bool) -> Head | None:
 
 def _is_armed_blow(slots: Slots) -> bool:
     armed = slots.weapons or slots.zones or slots.wields_it or slots.has(Sense.MISSILE, Sense.DUAL, Sense.SWEEP)
-    return slots.aims_at_foe and bool(armed or slots.has(Sense.ATTACK))
+    return bool(slots.weapons and slots.zones) or (slots.aims_at_foe and bool(armed or slots.has(Sense.ATTACK)))
 
 
 def _handles_a_thing(slots: Slots) -> bool:
@@ -146,6 +159,7 @@ _WITH_OBJECT: tuple[tuple[tuple[Sense, ...], Action, Callable[[Slots], object]],
     ((Sense.GUARD, Sense.DEFEND), Action.DEFEND, lambda slots: slots.friends),
     ((Sense.SUPPORT,), Action.SUPPORT, lambda slots: slots.friends or slots.pronouns),
     (GOING, Action.MOVE, lambda slots: slots.has_destination),
+    ((Sense.OPERATE,), Action.INTERACT, lambda slots: not slots.foes),
     ((Sense.INTERACT,), Action.INTERACT, _handles_a_thing),
     ((Sense.ATTACK,), Action.INTERACT, lambda slots: _handles_a_thing(slots) and not slots.aims_at_foe),
 )
@@ -186,7 +200,7 @@ def _verb_alone(slots: Slots, brief: bool) -> Head | None:
     if (armed and not slots.has(Sense.MODE, Sense.ATTACK)) or (slots.items and slots.has(Sense.STOW)):
         return None
     going = [term for term in slots.terms if not term.has(*_NOUNS)]
-    leading = [term for term in slots.terms[:3] if brief and term.preposition is None]
+    leading = [term for term in slots.terms[:3] if brief and term.preposition is None and not slots.has(Sense.STAT)]
     for table, terms in ((_PLAIN, slots.terms), (_AIMLESS_GOING, going), (_WANTING_AN_OBJECT, leading)):
         for term in terms:
             action = next((action for sense, action in table.items() if term.has(sense)), None)

@@ -7,9 +7,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from pbp.moves.context import Context
-from pbp.moves.morphology import is_russian, name_forms
-from pbp.moves.tokens import Shape, Token, tokenize
-from pbp.moves.vocabulary import Sense, vocabulary
+from pbp.moves.words.morphology import is_russian, name_forms
+from pbp.moves.words.tokens import Shape, Token, tokenize
+from pbp.moves.words.vocabulary import Sense, vocabulary
 from pbp.names import name_key
 
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}

@@ -1,10 +1,10 @@
 """The item or ability on a sheet that a term stands for."""
 
 from pbp.moves.findings import Findings
+from pbp.moves.grammar.slots import Slots, senses_in
 from pbp.moves.reading import DoubtKind
-from pbp.moves.slots import Slots, senses_in
-from pbp.moves.terms import Term
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.terms import Term
+from pbp.moves.words.vocabulary import Sense
 from pbp.names import closest, name_key
 
 

@@ -46,9 +46,9 @@ class Grammar(NamedTuple):
     verb: bool = False  # likelier a verb than anything else; told only of Russian words
     subject: bool = False  # likely a noun in the nominative
     noun: bool = False
+    animate: bool = False
     adjective: bool = False
     known: bool = False
-    gender: str | None = None
 
 
 def is_russian(word: str) -> bool:
@@ -95,9 +95,9 @@ def _russian(word: str) -> Grammar:
         verb=best.tag.POS in ("VERB", "INFN", "GRND"),
         subject=any(each.tag.POS == "NOUN" and each.tag.case == "nomn" and each.score >= _LIKELY for each in parses),
         noun=best.tag.POS == "NOUN",
+        animate=best.tag.animacy == "anim",
         adjective=best.tag.POS in ("ADJF", "PRTF"),
         known=best.is_known,
-        gender=best.tag.gender and str(best.tag.gender),
     )
 
 

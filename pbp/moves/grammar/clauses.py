@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
+from itertools import pairwise
 
-from pbp.moves.mentions import Kind
-from pbp.moves.morphology import Form
-from pbp.moves.terms import PREPOSITIONS, Term
-from pbp.moves.terseness import ACTS, VERBS
-from pbp.moves.vocabulary import Sense
+from pbp.moves.layout.terseness import ACTS, VERBS
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import PREPOSITIONS, Term, any_has
+from pbp.moves.words.vocabulary import Sense
 
 
 class Link(IntEnum):
@@ -106,7 +107,19 @@ def _clauses(terms: list[Term]) -> list[Clause]:
             if _starts_anew(term, current):
                 clauses.append(Clause(Link.NONE))
             clauses[-1].terms.append(term)
+    for clause, following in pairwise(clauses):
+        if _is_condition_without_if(clause) and following.link in (Link.COLON, Link.COMMA, Link.THEN):
+            clause.link = Link.IF
     return [clause for clause in clauses if clause.terms or clause.link in (Link.ELSE, Link.UNTIL)]
+
+
+def _is_condition_without_if(clause: Clause) -> bool:
+    """As in "сунется медведь — ударю"."""
+    if len(clause.terms) < 2 or clause.link > Link.AND:
+        return False
+    verb, subject = clause.terms[:2]
+    named = subject.names(Kind.PERSON) and subject.mention is not None and not subject.mention.declined
+    return verb.form is Form.FUTURE and (named or subject.has(Sense.IT))
 
 
 def _link(term: Term, ahead: Sequence[Term], current: Clause) -> Link | None:
@@ -118,7 +131,7 @@ def _link(term: Term, ahead: Sequence[Term], current: Clause) -> Link | None:
         return Link.COLON if pointing else _MARKS.get(term.text)
     following = ahead[0] if ahead and ahead[0].is_word else None
     if term.text == "to" and len(term.tokens) == 1:
-        chained = bool(current.terms) and current.terms[-1].has(*_TAKES_INFINITIVE)
+        chained = any_has(current.terms[-1:], *_TAKES_INFINITIVE) or any_has(current.terms[-4:], Sense.WANT)
         verb = following and following.form is Form.PLAIN and following.has(*VERBS) and not following.has(*_THINGS)
         return Link.PURPOSE if verb and not chained and current.link not in CONDITIONS else None
     lone_subject = len(current.terms) == 1 and current.terms[0].has(Sense.IT, Sense.HE, Sense.SHE)

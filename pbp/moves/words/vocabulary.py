@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from pbp.messages import LANGUAGES
 from pbp.moves.syntax import command_words, language_file
-from pbp.moves.tokens import Shape, Token, tokenize
+from pbp.moves.words.tokens import Shape, Token, tokenize
 
 
 class Sense(StrEnum):
@@ -36,6 +36,7 @@ class Sense(StrEnum):
     CONCENTRATE = auto()
     SUPPORT = auto()
     INTERACT = auto()
+    OPERATE = auto()
     PASS = auto()
     STAY = auto()
     DO = auto()
@@ -46,6 +47,7 @@ class Sense(StrEnum):
     # nouns
     FIXTURE = auto()
     SHIELD = auto()
+    SHEATH = auto()
     MISSILE = auto()
     FOE = auto()
     ANYONE = auto()

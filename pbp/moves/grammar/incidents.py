@@ -2,14 +2,14 @@
 
 from pbp.moves.context import Context
 from pbp.moves.findings import Findings
-from pbp.moves.intents import Intent
-from pbp.moves.morphology import Form
+from pbp.moves.grammar.intents import Intent
+from pbp.moves.grammar.referents import Referents
+from pbp.moves.grammar.slots import Slots
+from pbp.moves.layout.segments import Style
 from pbp.moves.reading import DoubtKind
-from pbp.moves.referents import Referents
-from pbp.moves.segments import Style
-from pbp.moves.slots import Slots
-from pbp.moves.terms import any_has
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import any_has
+from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Action
 
 _PASSING_DEEDS = ("notice", "lore")
@@ -45,6 +45,7 @@ def _counts_in_summary(intent: Intent, slots: Slots, others: list[Intent]) -> bo
     lacking = {
         Action.CHECK: not slots.skills and not slots.has(Sense.DEED),
         Action.USE: not slots.abilities and not slots.has(Sense.CAST, Sense.HEAL),
+        Action.INTERACT: bool(others) and not (slots.unknown or slots.items or slots.has(Sense.OPERATE, Sense.FIXTURE)),
         Action.EQUIP: not slots.items,
         Action.SUPPORT: not slots.friends and not slots.pronouns,
     }
@@ -59,7 +60,10 @@ def _counts_in_story(intent: Intent, slots: Slots, others: list[Intent], referen
         case Action.MOVE:
             return slots.has_destination or (slots.has(Sense.APPROACH) and upstaged and not slots.has(Sense.TO))
         case Action.ATTACK:
-            return _is_a_blow(intent, slots, referents)
+            flourish = (
+                upstaged and not (slots.aims_at_foe or intent.echoes) and others[-1].head.start > intent.head.start
+            )
+            return _is_a_blow(intent, slots, referents) and not flourish
         case Action.CHECK if not slots.skills:
             tried = any_has(intent.sentence, Sense.TRY)
             return not upstaged and (tried or bool(slots.people) or slots.value(Sense.DEED) not in _PASSING_DEEDS)
@@ -71,8 +75,14 @@ def _counts_in_story(intent: Intent, slots: Slots, others: list[Intent], referen
             # A dodge before the blow tells of the last round's dice.
             intent.shaky |= upstaged
             return not upstaged or not any(other.head.start > intent.head.start for other in others)
+        case Action.EQUIP if upstaged and "draw" in intent.head.grammar.lemmas and slots.value(Sense.WEAPON) == "bow":
+            return False
         case Action.INTERACT | Action.EQUIP:
-            plainly = intent.head.has(Sense.EQUIP) if intent.action is Action.EQUIP else not upstaged
+            plainly = (
+                intent.head.has(Sense.EQUIP) or slots.has(Sense.SHEATH)
+                if intent.action is Action.EQUIP
+                else not upstaged and slots.has(Sense.FIXTURE)
+            )
             intent.shaky |= not plainly or intent.head.has(Sense.ATTACK)
     return True
 

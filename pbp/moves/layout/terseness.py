@@ -1,18 +1,28 @@
 """Tells the clipped style of a summary from the sentences of a story."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from pbp.moves.mentions import Kind
-from pbp.moves.morphology import Form
-from pbp.moves.terms import PREPOSITIONS, Term
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import PREPOSITIONS, Term
+from pbp.moves.words.vocabulary import Sense
 
 GOING = (Sense.MOVE, Sense.APPROACH, Sense.RETREAT)
 # Words that make a move by themselves.
 ACTS = (
     *GOING,
     *(Sense.ATTACK, Sense.DEFEND, Sense.MODE, Sense.GUARD, Sense.COVER, Sense.CAST, Sense.HEAL, Sense.CHECK),
-    *(Sense.READY, Sense.EQUIP, Sense.CONCENTRATE, Sense.SUPPORT, Sense.INTERACT, Sense.PASS, Sense.DEED),
+    *(
+        Sense.READY,
+        Sense.EQUIP,
+        Sense.CONCENTRATE,
+        Sense.SUPPORT,
+        Sense.INTERACT,
+        Sense.OPERATE,
+        Sense.PASS,
+        Sense.DEED,
+    ),
     Sense.COMMAND,
 )
 VERBS = (*ACTS, Sense.WIELD, Sense.AIM, Sense.USE, Sense.RAISE, Sense.STOW, Sense.STAY)
@@ -24,7 +34,10 @@ _WORDS_PER_UNKNOWN = 4
 
 def is_terse(terms: Sequence[Term]) -> bool:
     words = [term for term in terms if term.is_word]
-    if not words or terms[-1].text == "?" or sum(term.unknown for term in words) * _WORDS_PER_UNKNOWN > len(words):
+    unknown = sum(term.unknown for term in words)
+    if not words or terms[-1].text == "?" or unknown > (len(words) + 1) // _WORDS_PER_UNKNOWN:
+        return False
+    if any(name.names(Kind.PERSON) and verb.has(Sense.THINK, Sense.IDLE) for name, verb in pairwise(words)):
         return False
     acts = any(term.has(*ACTS, *_DETAILS) or term.names(Kind.ABILITY) or term.names(Kind.ITEM) for term in words)
     return acts and opens_tersely(words) and _is_anchored(words) and not any(map(_narrates, _outside_conditions(terms)))
@@ -39,7 +52,7 @@ def opens_tersely(terms: Sequence[Term]) -> bool:
         return False
     first = words[0]
     if first.mention and not first.names(Kind.PERSON):
-        return not (words[1:] and _narrates(words[1]))
+        return not (words[1:] and (_narrates(words[1]) or _is_said_of_it(words[1])))
     if first.has(*VERBS):
         return not _narrates(first) and not (first.russian and first.form is Form.OF_OTHERS and first.grammar.adjective)
     return first.has(*_DETAILS, *PREPOSITIONS, Sense.IF, Sense.NUMBER, Sense.POINTS, Sense.AGAIN, Sense.DITTO)
@@ -49,6 +62,11 @@ def has_caption(terms: Sequence[Term]) -> bool:
     """As in "Move: D3" and "Атака 2: страж"."""
     words = [term for term in terms[:4] if not term.has(Sense.NUMBER, Sense.FILLER) or term.has(*ACTS)]
     return len(words) > 1 and words[0].has(*ACTS) and words[1].text == ":" and not _narrates(words[0])
+
+
+def _is_said_of_it(term: Term) -> bool:
+    """As "costs" in "Smite costs 3 Will"."""
+    return term.unknown and not term.russian and term.form is Form.PRESENT
 
 
 def _outside_conditions(terms: Sequence[Term]) -> Iterator[Term]:

@@ -2,22 +2,22 @@
 
 from msgspec.structs import replace
 
-from pbp.moves.clauses import Link
-from pbp.moves.conditions import Condition, Upon
 from pbp.moves.findings import UNDECIDED, Findings, Found
-from pbp.moves.gathering import gather
-from pbp.moves.incidents import without_incidents
-from pbp.moves.intents import Intent
-from pbp.moves.leftovers import account_for_leftovers, unused_terms
+from pbp.moves.grammar.clauses import Link
+from pbp.moves.grammar.conditions import Condition, Upon
+from pbp.moves.grammar.gathering import gather
+from pbp.moves.grammar.incidents import without_incidents
+from pbp.moves.grammar.intents import Intent
+from pbp.moves.grammar.leftovers import account_for_leftovers, unused_terms
+from pbp.moves.grammar.parts import Parts
+from pbp.moves.grammar.referents import Referents
+from pbp.moves.grammar.roles import move_of
+from pbp.moves.layout.segments import Label, Segment
 from pbp.moves.legality import is_complete, vet_move
-from pbp.moves.parts import Parts
 from pbp.moves.reading import DoubtKind
-from pbp.moves.referents import Referents
-from pbp.moves.roles import move_of
-from pbp.moves.segments import Label, Segment
 from pbp.moves.strict import Command, MisfitError
-from pbp.moves.terms import Lexicon, any_has, span_of
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.terms import Lexicon, any_has, span_of
+from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Action, DefenceOrder, Move, Standing, Trigger
 
 STANCES = (Action.DEFEND, Action.COVER)

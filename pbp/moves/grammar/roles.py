@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from pbp.moves.blows import blow_of
-from pbp.moves.gear import ability_for, item_to_draw
+from pbp.moves.grammar.blows import blow_of
+from pbp.moves.grammar.gear import ability_for, item_to_draw
+from pbp.moves.grammar.parts import Parts
 from pbp.moves.legality import BLOCK, modes_of
-from pbp.moves.mentions import Kind
-from pbp.moves.parts import Parts
 from pbp.moves.reading import DoubtKind
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.vocabulary import Sense
 from pbp.names import closest
 from pbp.rules.moves import Action, Move
 

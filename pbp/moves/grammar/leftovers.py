@@ -2,19 +2,20 @@
 
 from msgspec.structs import astuple
 
-from pbp.moves.clauses import Link, is_verb
 from pbp.moves.context import Context
 from pbp.moves.findings import UNDECIDED, Findings, Found
-from pbp.moves.gathering import Gathered, Step
-from pbp.moves.intents import Intent
-from pbp.moves.mentions import Kind
-from pbp.moves.morphology import Form
+from pbp.moves.grammar.agents import Whose
+from pbp.moves.grammar.clauses import Link, is_verb
+from pbp.moves.grammar.gathering import Gathered, Step
+from pbp.moves.grammar.intents import Intent
+from pbp.moves.grammar.slots import Slots
+from pbp.moves.layout.segments import Label, Segment, Style
+from pbp.moves.layout.terseness import ACTS
 from pbp.moves.reading import DoubtKind
-from pbp.moves.segments import Label, Segment, Style
-from pbp.moves.slots import Slots
-from pbp.moves.terms import Term, any_has, span_of
-from pbp.moves.terseness import ACTS
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import Term, any_has, span_of
+from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Action, Move
 
 _MEANT = (Style.COMMAND, Style.DECLARED)
@@ -30,6 +31,7 @@ def unused_terms(intent: Intent, slots: Slots, move: Move) -> list[Term]:
         return []
     named = [term for term in slots.abilities if not term.senses]
     named += slots.foes if move.do not in (Action.DEFEND, Action.PASS) and not move.to else []
+    named += [slots.shield] if slots.shield and move.do is Action.MOVE else []
     unused = [term for term in named if values.isdisjoint(term.candidates)]
     for term in slots.terms:
         cell = term.has(Sense.CELL) and term.preposition not in (Sense.FROM, Sense.WITH) and not move.target
@@ -64,6 +66,8 @@ def account_for_leftovers(gathered: Gathered, segments: list[Segment], context: 
         _guess(Action.INTERACT, [loose.pop(loose.index(declared[-1]))], findings)
     named = {value for found in findings.moves for value in _values(found.move)}
     suspect = [step for step in loose if _is_suspect(step, named, bool(findings.moves))]
+    if not findings.declares and not suspect and (armed := _arms_and_a_foe(gathered)):
+        findings.doubt(DoubtKind.UNEXPLAINED, armed)
     for step in suspect + [step for step in gathered.passed_over if _hides_a_move(step, named)]:
         findings.doubt(DoubtKind.UNEXPLAINED, step.clause.terms)
 
@@ -143,6 +147,16 @@ def _guess(action: Action, steps: list[Step], findings: Findings) -> None:
     findings.doubt(DoubtKind.GUESSED, terms)
 
 
+def _arms_and_a_foe(gathered: Gathered) -> list[Term]:
+    """A story with both may well tell of a blow, in words that we do not know."""
+    steps = [*gathered.loose, *gathered.passed_over]
+    named = any(
+        step.slots.foes or (step.agent.term and step.agent.term.names(Kind.PERSON) and step.agent.whose is Whose.THEIRS)
+        for step in steps
+    )
+    return next((step.clause.terms for step in gathered.loose if step.slots.weapons and named), [])
+
+
 def _hides_a_move(step: Step, named: set[object]) -> bool:
     slots = step.slots
     if any(cell not in named for cell in slots.cells):
@@ -157,7 +171,7 @@ def _is_suspect(step: Step, named: set[object], beside_moves: bool) -> bool:
     slots = step.slots
     if step.headed:
         return True
-    if slots.has(Sense.NOT, Sense.STAT, Sense.AFTER) or step.clause.link is Link.PURPOSE:
+    if slots.has(Sense.NOT, Sense.STAT) or (step.brief and slots.has(Sense.AFTER)) or step.clause.link is Link.PURPOSE:
         return False
     strangers = [term for term in (*slots.foes, *slots.abilities) if named.isdisjoint(term.candidates)]
     if slots.cells or (strangers and not slots.has(Sense.IDLE)):
@@ -166,7 +180,7 @@ def _is_suspect(step: Step, named: set[object], beside_moves: bool) -> bool:
         return _is_suspect_in_summary(step)
     deed = any(is_verb(term) and term.form in _TOLD for term in slots.terms) and not slots.has(Sense.IDLE)
     if beside_moves:
-        return deed and bool(slots.landmarks or slots.distance)
+        return bool(slots.distance) or (deed and bool(slots.landmarks))
     things = slots.items or slots.people or slots.pronouns or slots.has(Sense.FIXTURE, Sense.STAY, Sense.AIM, *ACTS)
     return deed and bool(things)
 

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
-from pbp.moves.gear import items_for, weapon_for
-from pbp.moves.parts import Parts
+from pbp.moves.grammar.gear import items_for, weapon_for
+from pbp.moves.grammar.parts import Parts
+from pbp.moves.grammar.slots import Slots
 from pbp.moves.reading import DoubtKind
-from pbp.moves.terms import Term
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.terms import Term
+from pbp.moves.words.vocabulary import Sense
 from pbp.names import closest
 from pbp.rules.moves import Action, Move
 
@@ -94,10 +95,20 @@ def _armed(move: Move, parts: Parts) -> Move:
     if parts.echoed and not held:
         return replace(move, weapon=parts.echoed.weapon, dual=parts.echoed.dual)
     held = held or [term for term in intent.at_hand if items_for(term, slots)][-1:]
+    if not held and (held := _named_earlier(parts)):
+        parts.doubt()
     weapons = {weapon for term in held if (weapon := weapon_for(term, slots, parts.findings))}
     if len(weapons) > 1 and not intent.brief:
         parts.doubt()
     return replace(move, dual=True) if len(weapons) > 1 else replace(move, weapon=next(iter(weapons), None))
+
+
+def _named_earlier(parts: Parts) -> list[Term]:
+    """The one weapon that a story has put in the character's hand, some sentences before the blow."""
+    intent, slots = parts.intent, parts.slots
+    earlier = [] if intent.brief else [term for term in intent.segment.terms if term.start < intent.head.start]
+    own = [term for term in Slots(earlier, slots.context, slots.who).weapons if items_for(term, slots)]
+    return own[:1] if len({tuple(items_for(term, slots)) for term in own}) == 1 else []
 
 
 def _is_struck_with(shield: Term, head: Term) -> bool:

@@ -7,15 +7,15 @@ from enum import Enum, auto
 from functools import cache
 
 from pbp.messages import LANGUAGES
-from pbp.moves.markup import Line
-from pbp.moves.mentions import Kind
-from pbp.moves.speech import without_dialogue, without_quotations
+from pbp.moves.layout.markup import Line
+from pbp.moves.layout.speech import without_dialogue, without_quotations
+from pbp.moves.layout.terseness import has_caption, is_terse
 from pbp.moves.strict import spellings
 from pbp.moves.syntax import language_file
-from pbp.moves.terms import Lexicon, Term
-from pbp.moves.terseness import has_caption, is_terse
-from pbp.moves.tokens import DICE, Shape
-from pbp.moves.vocabulary import phrases_in, words_of
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.terms import Lexicon, Term
+from pbp.moves.words.tokens import DICE, Shape
+from pbp.moves.words.vocabulary import phrases_in, words_of
 
 _BULLET = re.compile(r"(?:\d\d?[.)](?!\d)|[a-dа-г]\)|[•·▪►➤→]|[*+](?=\s))\s*")
 _SIGNATURE_MARK = "--"

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from pbp.moves.clauses import Clause, Link
-from pbp.moves.mentions import Kind
-from pbp.moves.morphology import Form
-from pbp.moves.terms import Term
-from pbp.moves.terseness import GOING
-from pbp.moves.vocabulary import Sense
+from pbp.moves.grammar.clauses import Clause, Link
+from pbp.moves.layout.terseness import GOING
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import Term
+from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Trigger
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from pbp.moves.morphology import Grammar, grammar_of
+from pbp.moves.words.morphology import Grammar, grammar_of
 
 _LATIN, _CYRILLIC = "abcehkmoptxy", "авсенкмортху"
 _TO_LATIN = str.maketrans(_CYRILLIC, _LATIN)

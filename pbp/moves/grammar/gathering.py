@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass, field
 
-from pbp.moves.agents import Agent, Agents, Whose
-from pbp.moves.clauses import CONDITIONS, Clause, Link, Sentence, sentences_of
-from pbp.moves.conditions import Condition, Upon, condition_of, only_narrates
 from pbp.moves.context import Context
 from pbp.moves.findings import MOST_MOVES, TooManyMovesError
-from pbp.moves.heads import Head, head_of, implied_head
-from pbp.moves.intents import AIMED, Intent, is_caption, is_fragment, restates, takes_fragment
-from pbp.moves.moods import Force, asserted, force_of, most_force_for
-from pbp.moves.morphology import Form
+from pbp.moves.grammar.agents import Agent, Agents, Whose
+from pbp.moves.grammar.clauses import CONDITIONS, Clause, Link, Sentence, sentences_of
+from pbp.moves.grammar.conditions import Condition, Upon, condition_of, only_narrates
+from pbp.moves.grammar.heads import Head, head_of, implied_head
+from pbp.moves.grammar.intents import AIMED, Intent, is_caption, is_fragment, restates, takes_fragment
+from pbp.moves.grammar.moods import Force, asserted, force_of, most_force_for
+from pbp.moves.grammar.slots import Slots
+from pbp.moves.layout.segments import Segment, Style
+from pbp.moves.layout.terseness import is_terse, opens_tersely
 from pbp.moves.reading import DoubtKind
-from pbp.moves.segments import Segment, Style
-from pbp.moves.slots import Slots
-from pbp.moves.terms import Term, any_has
-from pbp.moves.terseness import is_terse, opens_tersely
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import Term, any_has
+from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Action
 
 _ALWAYS_BRIEF = (Style.COMMAND, Style.DECLARED, Style.TERSE)
@@ -134,7 +134,8 @@ class _Walk:
         last = self._gathered.last
         if condition is None or condition.used or last is None:
             return
-        if last.condition is None and (self._last_here or last.readied):
+        open_to_it = last.condition is None or last.condition.upon is Upon.OTHERWISE
+        if open_to_it and (self._last_here or last.readied):
             last.condition = condition
         elif self._segment.style is not Style.STORY and condition.upon in (Upon.DOWN, Upon.OTHERWISE, Upon.TRIGGER):
             self._gathered.remarks.append((DoubtKind.CONDITION, self._sentence.terms))
@@ -210,7 +211,11 @@ class _Walk:
     def _takes_fragment(self, step: Step) -> bool:
         """Joins verbless words to the move that they complete, or gives them its verb."""
         slots, link = step.slots, step.clause.link
-        last = self._gathered.last if step.brief or slots.has(Sense.AIM, Sense.TARGET) else self._last_here
+        last = (
+            self._gathered.last
+            if step.brief or slots.distance or slots.has(Sense.AIM, Sense.TARGET)
+            else self._last_here
+        )
         if not last or last.who != slots.who or not slots.terms or link is Link.PURPOSE:
             return False
         if slots.terms[0].has(Sense.NOT):

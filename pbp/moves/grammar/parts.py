@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from pbp.moves.context import Context
 from pbp.moves.findings import Findings
-from pbp.moves.intents import Intent
+from pbp.moves.grammar.intents import Intent
+from pbp.moves.grammar.referents import Referents
+from pbp.moves.grammar.slots import Slots
 from pbp.moves.reading import DoubtKind
-from pbp.moves.referents import Referents
-from pbp.moves.slots import Slots
-from pbp.moves.terms import Term
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.terms import Term
+from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Move
 
 

@@ -4,12 +4,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from pbp.moves.context import Context
-from pbp.moves.mentions import Kind
-from pbp.moves.morphology import Form
-from pbp.moves.terms import Term, any_has
-from pbp.moves.terseness import GOING
-from pbp.moves.tokens import tokenize
-from pbp.moves.vocabulary import Sense, Senses, vocabulary
+from pbp.moves.layout.terseness import GOING
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import Term, any_has
+from pbp.moves.words.tokens import tokenize
+from pbp.moves.words.vocabulary import Sense, Senses, vocabulary
 from pbp.rules.moves import Action
 
 BYSTANDING = (Sense.FROM, Sense.NEAR, Sense.AFTER)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pbp.moves.context import Context
-from pbp.moves.mentions import Kind, Mention, Names
-from pbp.moves.morphology import Form, Grammar, is_russian
-from pbp.moves.tokens import Shape, Token, tokenize
-from pbp.moves.vocabulary import Entry, Sense, Senses, Vocabulary, vocabulary, words_of
+from pbp.moves.words.mentions import Kind, Mention, Names
+from pbp.moves.words.morphology import Form, Grammar, is_russian
+from pbp.moves.words.tokens import Shape, Token, tokenize
+from pbp.moves.words.vocabulary import Entry, Sense, Senses, Vocabulary, vocabulary, words_of
 from pbp.names import find_name
 
 PREPOSITIONS = (Sense.FROM, Sense.TO, Sense.AT, Sense.WITH, Sense.NEAR, Sense.AFTER, Sense.FOR)
@@ -117,14 +117,9 @@ class Lexicon:
         return [Entry(words, Sense.COMMAND, meant)]
 
     def _term(self, tokens: Sequence[Token], index: int) -> Term:
-        token = tokens[index]
-        length, senses = max(self._taught.at(tokens, index), vocabulary().at(tokens, index), key=lambda found: found[0])
-        if token.shape in _FIGURES:
-            length, senses = 1, {_FIGURES[token.shape]: token.text}
-        elif token.cell:
-            length, senses = 1, {Sense.CELL: token.cell}
+        length, senses = self._phrase(tokens, index)
         mention = self.names.at(tokens, index)
-        if not mention and not senses and token.shape is Shape.WORD:
+        if not mention and not senses and tokens[index].shape is Shape.WORD:
             mention = self.names.misspelt_at(tokens, index)
         if not mention or mention.length < length or Sense.COMMAND in senses:
             return Term(tokens[index : index + max(length, 1)], senses)
@@ -133,6 +128,23 @@ class Lexicon:
         shared = mention.length == length and mention.kind is not Kind.PERSON
         keeps_senses = shared and (mention.partial or mention.kind is not Kind.ABILITY)
         return Term(tokens[index : index + mention.length], senses if keeps_senses else {}, mention)
+
+    def _phrase(self, tokens: Sequence[Token], index: int) -> tuple[int, Senses]:
+        token = tokens[index]
+        if token.shape in _FIGURES:
+            return 1, {_FIGURES[token.shape]: token.text}
+        if token.cell:
+            return 1, {Sense.CELL: token.cell}
+        length, senses = max(self._taught.at(tokens, index), vocabulary().at(tokens, index), key=lambda found: found[0])
+        # An idiom may not take the first word of a name: "on Guard 1".
+        name = self.names.at(tokens, index + length - 1) if length > 1 else None
+        if (
+            name
+            and Sense.COMMAND not in senses
+            and (name.length > 1 or (name.kind is Kind.PERSON and tokens[index + length - 1].capital))
+        ):
+            return vocabulary().at(tokens[index : index + length - 1], 0)
+        return length, senses
 
 
 def _is_ordinary_word(mention: Mention, tokens: Sequence[Token], index: int) -> bool:

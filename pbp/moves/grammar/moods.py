@@ -2,15 +2,15 @@
 
 from enum import IntEnum, auto
 
-from pbp.moves.agents import Agent
-from pbp.moves.clauses import Clause, Link, Sentence, is_verb
-from pbp.moves.heads import Head
-from pbp.moves.morphology import Form
-from pbp.moves.segments import Style
-from pbp.moves.slots import Slots
-from pbp.moves.terms import Term, any_has
-from pbp.moves.terseness import opens_tersely
-from pbp.moves.vocabulary import Sense
+from pbp.moves.grammar.agents import Agent
+from pbp.moves.grammar.clauses import Clause, Link, Sentence, is_verb
+from pbp.moves.grammar.heads import Head
+from pbp.moves.grammar.slots import Slots
+from pbp.moves.layout.segments import Style
+from pbp.moves.layout.terseness import opens_tersely
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import Term, any_has
+from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Action
 
 _HELPERS = (
@@ -53,11 +53,16 @@ def force_of(clause: Clause, head: Head, *, brief: bool, conditioned: bool, chai
         return Force.VOID
     if brief:
         return _in_summary(head.verb, before)
-    return _in_story(clause, head.verb, before, conditioned, chained) if head.verb else Force.UNTOLD
+    if head.verb is None or clause.has(Sense.HEDGE):
+        return Force.UNTOLD
+    # A spell may be plural ("путы рванулись"), and a defence lasts ("отбивался").
+    if (head.action, head.verb.form) in ((Action.USE, Form.OF_OTHERS), (Action.DEFEND, Form.HABIT)):
+        return Force.SHAKY if head.action is Action.DEFEND or head.term in before else Force.VOID
+    return _in_story(clause, head.verb, before, conditioned, chained)
 
 
 def most_force_for(agent: Agent, head: Head, slots: Slots) -> Force:
-    """How far a doubtful subject is believed. With the character's own gear in hand, "the mercenary" is the character."""
+    """How far a doubtful subject is believed. With the character's own gear, "the mercenary" is the character."""
     gear = {*slots.member.items, *slots.member.abilities}
     pronoun = agent.term is None or agent.term.has(Sense.HE, Sense.SHE)
     if not slots.friends and any(gear.intersection(term.candidates) for term in slots.terms):
@@ -65,10 +70,13 @@ def most_force_for(agent: Agent, head: Head, slots: Slots) -> Force:
     if agent.after_friend:
         return Force.UNTOLD
     if slots.foes or slots.cells:
-        return Force.FIRM if pronoun and head.action is Action.ATTACK else Force.SHAKY
-    if pronoun and not any(term.mention for term in slots.terms):
-        return Force.UNTOLD if head.action is Action.ATTACK else Force.SHAKY
-    return Force.UNTOLD if head.action is Action.USE or (slots.pronouns and not slots.friends) else Force.VOID
+        return Force.FIRM if pronoun and head.action is Action.ATTACK and not agent.thing else Force.SHAKY
+    if any(term.candidates == (slots.who,) for term in slots.terms):
+        return Force.VOID
+    person = pronoun or (agent.term is not None and agent.term.grammar.animate)
+    if person and head.action is not Action.ATTACK:
+        return Force.SHAKY
+    return Force.VOID if head.action is Action.MOVE and not slots.has_destination else Force.UNTOLD
 
 
 def _tags_a_thought(clause: Clause) -> bool:
@@ -103,7 +111,7 @@ def _in_summary(verb: Term | None, before: list[Term]) -> Force:
 
 def _in_story(clause: Clause, verb: Term, before: list[Term], conditioned: bool, chained: bool) -> Force:
     match verb.form:
-        case Form.PAST if any_has(before[-2:], Sense.BE):
+        case Form.PAST | Form.PLAIN if not verb.russian and any_has(before[-1:], Sense.BE, Sense.HAD):
             return Force.VOID
         case form if form in _SETTLED:
             return Force.FIRM

@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from pbp.moves.clauses import CONDITIONS, Clause, Link, is_verb
 from pbp.moves.context import Context
-from pbp.moves.mentions import Kind
-from pbp.moves.morphology import Form
-from pbp.moves.terms import PREPOSITIONS, Term
-from pbp.moves.terseness import VERBS
-from pbp.moves.vocabulary import Sense
+from pbp.moves.grammar.clauses import CONDITIONS, Clause, Link, is_verb
+from pbp.moves.layout.terseness import VERBS
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import PREPOSITIONS, Term
+from pbp.moves.words.vocabulary import Sense
 
 _THIRD_PERSON = (Form.PRESENT, Form.PAST, Form.HABIT, Form.FUTURE)
+_THAT_ONE = ("тот", "та")  # points away from the last subject
 _SUBORDINATE = (*CONDITIONS, Link.BECAUSE, Link.MEANWHILE, Link.UNTIL, Link.PURPOSE)
 _MINE = (Sense.WEAPON, Sense.MISSILE, Sense.SHIELD, Sense.ATTACK, Sense.ZONE)
 
@@ -74,6 +75,8 @@ class Agents:
                 self._last_named = name
             mine = len(subject.candidates) == 1 and name in self._context.actors
             return Agent(Whose.MINE, name, subject) if mine else Agent(Whose.THEIRS, who, subject)
+        if subject.text in _THAT_ONE:
+            return Agent(Whose.PERHAPS, who, subject, thing=True)
         if subject.has(Sense.HE, Sense.SHE):
             return self._resumed(subject)
         if subject.has(Sense.IT, Sense.YOU, Sense.FOE, Sense.ANYONE):
@@ -93,14 +96,23 @@ def _russian_subject(terms: list[Term], brief: bool) -> Term | None:
     verb = next((at for at, term in enumerate(terms) if term.form in _THIRD_PERSON and is_verb(term)), None)
     if verb is None and brief:
         return None
-    free = [term for term in terms[: verb if brief else None] if term.preposition is None]
-    for term in free:
-        named = term.mention is not None and term.names(Kind.PERSON) and not term.mention.declined
-        if named or term.has(Sense.HE, Sense.SHE, Sense.YOU) or (term.has(Sense.IT) and not term.has(Sense.FILLER)):
-            return term
-    before = [term for term in terms[: verb or 0] if term.preposition is None and not term.names(Kind.PERSON)]
-    nouns = (term for term in before if term.unknown or term.mention or term.has(Sense.FOE, Sense.FIXTURE, *_MINE))
-    return next((term for term in nouns if term.tokens[-1].grammar.subject and not is_verb(term)), None)
+    before = [term for term in terms[:verb] if term.preposition is None]
+    # A neuter name looks the same as subject and as object, and after the verb it is likelier the object.
+    after = [term for term in terms[len(terms[:verb]) :] if term.preposition is None and term.text[-1] not in "ео"]
+    named = next(filter(_is_named_subject, before if brief else before + after), None)
+    nouns = (term for term in before if verb is not None and _is_nominative_noun(term))
+    return named or next(nouns, None)
+
+
+def _is_named_subject(term: Term) -> bool:
+    if term.mention:
+        return term.names(Kind.PERSON) and not term.mention.declined
+    return term.has(Sense.HE, Sense.SHE, Sense.YOU, Sense.IT) and not term.has(Sense.FILLER)
+
+
+def _is_nominative_noun(term: Term) -> bool:
+    noun = term.unknown or term.mention or term.has(Sense.FOE, Sense.FIXTURE, *_MINE)
+    return bool(noun) and term.tokens[-1].grammar.subject and not term.names(Kind.PERSON) and not is_verb(term)
 
 
 def _english_subject(clause: Clause, brief: bool) -> Term | None:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from pbp.moves.clauses import Link, is_verb
-from pbp.moves.conditions import Condition
 from pbp.moves.context import Context
-from pbp.moves.morphology import Form
-from pbp.moves.segments import Segment
-from pbp.moves.slots import Slots
-from pbp.moves.terms import Term
-from pbp.moves.vocabulary import Sense
+from pbp.moves.grammar.clauses import Link, is_verb
+from pbp.moves.grammar.conditions import Condition
+from pbp.moves.grammar.slots import Slots
+from pbp.moves.layout.segments import Segment
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import Term
+from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Action
 
 AIMED = (Action.ATTACK, Action.USE, Action.CHECK, Action.SUPPORT)
@@ -62,7 +62,7 @@ class Intent:
 
     def _is_noun(self, term: Term) -> bool:
         if term.russian:
-            return term.grammar.noun
+            return term.grammar.noun or (term.grammar.adjective and term is self.terms[-1])
         marked = term.determined or term.preposition is not None or term.tokens[0].capital
         return marked or (self.brief and not term.text.endswith("ly"))
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from pbp.moves.context import Context
 from pbp.moves.findings import Findings
-from pbp.moves.mentions import Kind
+from pbp.moves.layout.segments import Segment
 from pbp.moves.reading import DoubtKind
-from pbp.moves.segments import Segment
-from pbp.moves.terms import Term
-from pbp.moves.tokens import tokenize
-from pbp.moves.vocabulary import Sense
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.terms import Term
+from pbp.moves.words.tokens import tokenize
+from pbp.moves.words.vocabulary import Sense
 
 # In characters: how far back a pronoun reaches with ease, and how close a second name must be to rival the first.
 _EASY_REACH = 300

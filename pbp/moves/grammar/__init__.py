@@ -1,0 +1,1 @@
+"""Free text to moves: clauses, then their heads and subjects, then intents, then roles."""
