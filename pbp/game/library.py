@@ -92,25 +92,23 @@ def starter_scene(system: str, language: Language) -> Path:
 
 def copy_starter(system: str, language: Language, folder: Path) -> dict[Path, bool]:
     """Each file of the set, and whether it was written: one that is there already is left as it is."""
-    source, written = _starter_folder(system, language), {}
-    for file in sorted(source.rglob("*.toml")):
-        copy = folder / file.relative_to(source)
-        try:
-            written[copy] = _write_new(copy, file.read_bytes())
-        except OSError as error:
-            raise InputError(
-                "{file} cannot be written: {reason}. Choose another folder.", file=str(copy), reason=error.strerror
-            ) from None
-    return written
+    source = _starter_folder(system, language)
+    copies = {folder / file.relative_to(source): file for file in sorted(source.rglob("*.toml"))}
+    return {copy: write_new(copy, file.read_text(encoding="utf-8")) for copy, file in copies.items()}
 
 
-def _write_new(path: Path, content: bytes) -> bool:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with path.open("xb") as file:
-            file.write(content)
-    except FileExistsError:
+def write_new(path: Path, text: str) -> bool:
+    """False, with nothing written, if the file is there already."""
+    if path.exists():
         return False
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(
+            "{file} cannot be written: {reason}. Choose another folder.", file=str(path), reason=error.strerror
+        ) from None
     return True
 
 

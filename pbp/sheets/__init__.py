@@ -1,0 +1,1 @@
+"""Character sheets as players post them, read into the tables that a scene takes."""

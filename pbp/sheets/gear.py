@@ -1,0 +1,150 @@
+"""A line of gear made into a table of the sheet."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pbp.messages import Message
+from pbp.sheets.book import LETTER, Book, regex
+from pbp.sheets.properties import BARE, DICE, Reading
+from pbp.sheets.things import Thing, get_path, read_thing, set_path
+
+SLOTS = re.compile(r"\[\s?(\d{1,3})\s?\]")
+
+_KIND_SECTIONS = ("weapon", "armour", "shield")
+_LISTS = ("tags", "covers")
+_TRUTHS: dict[object, bool] = {"true": True, "false": False}
+_PAIR = regex(rf"^(?:2|два|две|пара|two|pair of)\s|^2\s?[xх×]\s?|\s?\(?(?<!{LETTER})[xх×]\s?2\b\)?|\s?\(?2\s?шт\.?\)?")
+_ONE_DIE = re.compile(r"1d(\d+)")
+
+
+def read_item(text: str, section: str | None, book: Book) -> Thing | None:
+    """Its size is in square brackets, as the FUDGE book writes it."""
+    size, extra = SLOTS.search(text), dict[str, Any]()
+    bare = SLOTS.sub("", text, count=1).strip()
+    if size:
+        extra["slots"] = int(size[1])
+    if _PAIR.search(bare) and "weapon" in book.gear.nouns.within(bare):
+        bare, extra["pair"] = _PAIR.sub("", bare), True
+    if worn := regex(rf"({book.gear.numbers.pattern})\s?[:—–-]\s(?={LETTER})").match(bare):
+        bare = f"{bare[worn.end() :]}, {worn[1]}"
+    item = read_thing(bare, section, book.gear, book)
+    if item:
+        item.typed, item.extra = text, extra
+        _keep_noun(item, book)
+    return item
+
+
+def is_surely_gear(item: Thing, book: Book) -> bool:
+    """Even with no heading above it."""
+    telling = {key.partition(".")[0] for key in item.said.keys} & {DICE, *book.gear.kind_by_key}
+    named = bool(book.gear.nouns.within(item.name))
+    return "slots" in item.extra or (named and bool(item.said.properties)) or (bool(telling) and item.said.all_read)
+
+
+def item_tables(item: Thing, book: Book) -> tuple[list[dict[str, Any]], list[Message]]:
+    """One table, or two for a pair of weapons. What does not fit the item joins its `unread`."""
+    kind = _kind(item, book)
+    table: dict[str, Any] = {"name": item.name, "kind": book.gear.played_as.get(kind, kind)}
+    if "slots" in item.extra:
+        table["slots"] = item.extra["slots"]
+    guessed: dict[str, Any] = {}
+    for stated in sorted(item.said.properties, key=lambda each: each.readings[0][0] == BARE):
+        readings = (_meant(reading, kind, book) for reading in stated.readings)
+        placed = next((each for each in readings if each and _put(table, each, kind, book)), None)
+        if not placed:
+            item.said.unread.append(stated.typed)
+        elif stated.readings[0][0] == BARE:
+            guessed[placed[0]] = placed[1]
+    for reading in _in_name(item.name, book):
+        _put(table, reading, kind, book)
+    for key, value in _hinted(item.name, book):
+        if not _has(table, key, value) and _put(table, (key, value), kind, book):
+            guessed[key] = value
+    _spread_armour(table)
+    if item.section == "stowed" and kind in ("weapon", "shield"):
+        table.setdefault("held", False)
+    if table.get("held") is True:
+        del table["held"]
+    return [table] * (1 + ("pair" in item.extra)), list(_doubts(table, guessed, book))
+
+
+def _keep_noun(item: Thing, book: Book) -> None:
+    """In "Кожаная броня 1" one word ends the name and labels the number."""
+    first = item.said.properties[0].typed if item.said.properties else ""
+    noun = regex(book.gear.nouns.pattern).match(first)
+    if noun and f"{item.name} {first}".lower() in item.typed.lower() and not book.gear.nouns.within(item.name):
+        item.name += f" {noun[0]}"
+
+
+def _kind(item: Thing, book: Book) -> str:
+    readings = [reading for each in item.said.properties for reading in each.readings]
+    stated = [str(value) for key, value in readings if key == "kind"]
+    keys = {key.partition(".")[0] for key, _ in readings} | ({book.gear.dice} if DICE in item.said.keys else set())
+    shown = [kind for key, kind in book.gear.kind_by_key.items() if key in keys]
+    nouns = book.gear.nouns.within(item.name)
+    named = sorted(nouns, key=lambda kind: kind != "shield")
+    if item.section in _KIND_SECTIONS and not named and not (item.section == "weapon" and shown == ["improvised"]):
+        named = [item.section]
+    return [*stated, *named, *shown, "item"][0]
+
+
+def _meant(reading: Reading, kind: str, book: Book) -> Reading | None:
+    key, value = reading
+    if key == BARE:
+        return (book.gear.bare[kind], value) if kind in book.gear.bare else None
+    if key == DICE or (isinstance(value, str) and key in book.gear.numbers.words):
+        die = _ONE_DIE.fullmatch(str(value))
+        return (book.gear.dice, int(die[1])) if die and book.gear.dice and kind == "weapon" else None
+    if key == "slots" and kind == "bag":
+        return ("holds", value) if "holds" in book.gear.numbers.words else None
+    return reading
+
+
+def _put(table: dict[str, Any], reading: Reading, kind: str, book: Book) -> bool:
+    """False if it is not for this kind, or if the table says otherwise already."""
+    key, value = reading[0], _TRUTHS.get(reading[1], reading[1])
+    if kind not in book.gear.only.get(key, (kind,)):
+        return False
+    if key in _LISTS:
+        table[key] = list(dict.fromkeys([*table.get(key, ()), value]))
+    elif get_path(table, key) is None:
+        set_path(table, key, value)
+    return key in _LISTS or get_path(table, key) == value
+
+
+def _has(table: dict[str, Any], key: str, value: str) -> bool:
+    """A die says as much as a size, and zones as much as what is covered."""
+    if key == "tags":
+        return value in table.get(key, ())
+    return key in table or {"size": "die", "covers": "zones"}.get(key) in table
+
+
+def _in_name(name: str, book: Book) -> Iterator[Reading]:
+    for key, terms in book.gear.words.items():
+        yield from ((key, value) for value in terms.within(name) if value in book.gear.in_names)
+
+
+def _hinted(name: str, book: Book) -> Iterator[tuple[str, str]]:
+    for hint in book.gear.hints:
+        if hint.words is None or hint.words.within(name):
+            yield from hint.set.items()
+
+
+def _spread_armour(table: dict[str, Any]) -> None:
+    """Each zone gets its points from "armour 2, torso and arms", and from "torso and arms 2" too."""
+    covered, zones = table.pop("covers", ()), table.get("zones", {})
+    points = table.get("armour", next(iter(zones.values()), None))
+    if covered and points is not None:
+        table["zones"] = dict.fromkeys(covered, points) | zones
+    if "zones" in table and (covered or "torso" in zones):
+        table.pop("armour", None)
+
+
+def _doubts(table: dict[str, Any], guessed: dict[str, Any], book: Book) -> Iterator[Message]:
+    if guessed:
+        values = ", ".join(f"{key} = {value}" for key, value in guessed.items())
+        yield Message("{item}: the post does not say so, but we took {values}.", item=table["name"], values=values)
+    needed = book.gear.needs.get(table["kind"], ())
+    if needed and not table.keys() & set(needed):
+        yield Message("{item}: the post gives no {key}. Add it.", item=table["name"], key=needed[0])

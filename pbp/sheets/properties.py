@@ -1,0 +1,123 @@
+"""What is said of a thing after its name: "ущерб 3, размах", "d8 two-handed", "2 mana, range 6"."""
+
+import re
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from msgspec import Struct, field
+
+from pbp.sheets.book import DASH, LETTER, Book, Properties, regex
+
+BARE = "bare"  # the key of a number with no label
+DICE = "dice"
+
+Reading: TypeAlias = tuple[str, str | int]
+
+_DICE = rf"(?<!{LETTER})(?P<count>\d{{0,2}})[dдк](?P<sides>\d{{1,3}})(?:\s?(?P<plus>[+-])\s?(?P<extra>\d{{1,2}})(?!\s?{LETTER}))?"
+_NUMBER = rf"(?P<minus>(?<=[\s(:]){DASH})?\+?(?P<number>\d{{1,4}})(?:\s?/\s?(?P<most>\d{{1,4}}))?(?![\d%])"
+_NOISE = re.compile(rf"(?:[\s:=+/&()\[\].«»\"]|{DASH}(?!\d))*")
+_CLAUSE_END = re.compile(r"[,;|]|\.\s(?!\d)|\)\s?(?=[^\w\s]*\s?\w)")
+_OPENERS, _CLOSERS = "([{", ")]}"
+_FRAGMENT_END = re.compile(rf"[,;|•·]|\.\.\.|\s/\s|(?<=[\d)])\.\s|\.\s(?=[A-ZА-ЯЁ\[])|\s(?=\[\d+\]\s?{LETTER})")
+
+
+class Property(Struct, frozen=True):
+    typed: str
+    readings: tuple[Reading, ...]  # "medium" is a size or a weight, by the kind of thing
+
+
+class Said(Struct):
+    properties: list[Property] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+
+    @property
+    def all_read(self) -> bool:
+        return bool(self.properties) and not self.unread
+
+    @property
+    def keys(self) -> set[str]:
+        return {key for each in self.properties for key, _ in each.readings}
+
+    def add(self, other: "Said") -> None:
+        self.properties += other.properties
+        self.unread += other.unread
+
+
+def first_fragment(text: str) -> tuple[str, str]:
+    """Up to the first comma or the like that is outside brackets, and the rest."""
+    depth = 0
+    for place, char in enumerate(text):
+        if place and not depth and _FRAGMENT_END.match(text, place):
+            return text[:place].strip(), text[place:]
+        depth = max(0, depth + (char in _OPENERS) - (char in _CLOSERS))
+    return text.strip().removesuffix("."), ""
+
+
+def read_properties(text: str, words: Properties, book: Book) -> Said:
+    """A clause with unknown words, such as "not heavy", gives only the numbers that it opens with."""
+    said = Said()
+    for clause in _CLAUSE_END.split(text):
+        found, rest = _read_clause(clause, words, book)
+        if rest and not (found and _is_labelled_number(found[0])):
+            found, rest = [], clause
+        said.properties += found
+        said.unread += [rest.strip(" :()[].-–—")] if rest else []
+    return said
+
+
+def _is_labelled_number(found: Property) -> bool:
+    key, value = found.readings[0]
+    return key == DICE or (key != BARE and isinstance(value, int) and not found.typed.startswith("+"))
+
+
+def _read_clause(clause: str, words: Properties, book: Book) -> tuple[list[Property], str]:
+    found, place = list[Property](), 0
+    while True:
+        noise = _NOISE.match(clause, place)
+        place = noise.end() if noise else place
+        steps = list(_steps(clause, place, words, book))
+        if not steps:
+            return found, clause[place:]
+        end, readings = max(steps, key=lambda step: step[0])
+        if readings:
+            found.append(Property(clause[place:end], readings))
+        place = end
+
+
+def _steps(clause: str, place: int, words: Properties, book: Book) -> Iterator[tuple[int, tuple[Reading, ...]]]:
+    """Every way to read on from here, with where it ends. The longest wins, and then the first."""
+    label = rf"(?P<label>{words.numbers.pattern})\.?"
+    gap = rf"[\s:=]*(?:{DASH}\s?)??(?:(?:до|up to)\s)?[(\[]?"
+    unit = rf"(?:\s?{book.units.pattern})"
+    for form in (f"{label}{gap}{_DICE}", rf"{_DICE}(?:\s{label}(?![\s:]*\d))?"):
+        if dice := regex(form).match(clause, place):
+            yield dice.end(), ((DICE, _formula(dice)), (words.numbers.key(dice["label"] or "") or DICE, _formula(dice)))
+            return
+    for form in (f"{label}{gap}{_NUMBER}{unit}?", rf"{_NUMBER}\s?(?:(?:ед|очк\w*|points? of)\.?\s)?{label}"):
+        if number := regex(form).match(clause, place):
+            yield number.end(), ((words.numbers.key(number["label"]) or BARE, _value(number)),)
+    if far := regex(_NUMBER + unit).match(clause, place):
+        yield far.end(), (("range", _value(far)),)
+    if share := regex(rf"{DASH}?\d+\s?%(?:\s?{LETTER}+){{0,3}}").match(clause, place):
+        yield share.end(), ()  # the book's own figure for that weight
+    if bare := regex(_NUMBER).match(clause, place):
+        yield bare.end(), () if bare["most"] else ((BARE, _value(bare)),)
+    yield from _word_steps(clause, place, words)
+    if filler := regex(book.fillers.pattern).match(clause, place):
+        yield filler.end(), ()
+
+
+def _word_steps(clause: str, place: int, words: Properties) -> Iterator[tuple[int, tuple[Reading, ...]]]:
+    for terms in words.words.values():
+        if word := regex(terms.pattern).match(clause, place):
+            meanings = ((key, each.key(word[0])) for key, each in words.words.items())
+            yield word.end(), tuple((key, value) for key, value in meanings if value)
+
+
+def _value(number: re.Match[str]) -> int:
+    """Of "4/6", the whole."""
+    return int(number["most"] or number["number"]) * (-1 if number["minus"] else 1)
+
+
+def _formula(dice: re.Match[str]) -> str:
+    return f"{dice['count'] or 1}d{dice['sides']}{dice['plus'] or ''}{dice['extra'] or ''}"

@@ -1,0 +1,123 @@
+"""Labelled numbers such as "Стать +1", and what the dash in "Стать - 2" is."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from msgspec import Struct
+
+from pbp.sheets.book import DASH, DASHES, LETTER, Book, labels_of, regex
+
+BETWEEN = re.compile(rf"(?:[\s,;|/\\.•·]|{DASH}(?!\d)|(?:и|and)\s)*")
+
+_SIGN = rf"(?:\+|{DASH}|(?:плюс|минус|plus|minus)(?!{LETTER}))"
+_OWN_SKILL = rf"{LETTER}{{2,30}}(?:[ -]{LETTER}{{1,30}}){{0,2}}"
+_GLOSS = r"\.?(?:\s?\([^()\d]{1,40}\))?"
+_LADDER = rf"(?:{LETTER}{{3,20}}\s?(?=[(\[]))?"
+_TRUE_MINUS = "−"
+
+
+class Stat(Struct):
+    key: str  # a path in the sheet, or the name of something derived
+    label: str
+    value: float
+    typed: str
+    now: int | None = None  # the first number of "18/24"
+    dash: str | None = None  # with its spaces, if it may be a minus; `value` is then unsigned
+    separator: str | None = None  # a dash that is surely no minus
+
+
+def read_stats(text: str, book: Book, *, own_skills: bool = False) -> tuple[list[Stat], str]:
+    """Those that the text begins with, and the rest of it."""
+    stats: list[Stat] = []
+    rest = text
+    while found := _first(rest, book, own_skills):
+        after = rest[found.end() :].lstrip(" )]")
+        runs_on = after[:1].islower() and not re.match(r"(?:и|and)\s", after)
+        if runs_on and not _first(after, book, own_skills):
+            break
+        stats += _stats_in(found, book)
+        rest = skip_between(after)
+    return stats, rest
+
+
+def skip_between(text: str) -> str:
+    gap = BETWEEN.match(text)
+    return text[gap.end() :] if gap else text
+
+
+def is_minus(stat: Stat, stats: Sequence[Stat]) -> bool:
+    """The likelier reading of its dash, by how the rest of the sheet is written."""
+    if any(other.separator == stat.dash for other in stats):
+        return False
+    if is_plain_minus(stat) or _TRUE_MINUS in (stat.dash or ""):
+        return True
+    group = stat.key.rpartition(".")[0]
+    peers = [other for other in stats if other is not stat and other.key.rpartition(".")[0] == group]
+    alike = sum(other.dash is not None and not is_plain_minus(other) for other in peers)
+    return 2 * alike < len(peers) and not any(other.separator for other in peers)
+
+
+def is_plain_minus(stat: Stat) -> bool:
+    return stat.dash is not None and stat.dash.startswith(" ") and not stat.dash.endswith(" ")
+
+
+def _first(text: str, book: Book, own_skills: bool) -> re.Match[str] | None:
+    forms = _forms(book, labels_of(book).pattern)
+    if own_skills and book.own_skills:
+        forms += _forms(book, _OWN_SKILL)[:1]
+    return next(filter(None, (form.match(text) for form in forms)), None)
+
+
+@cache
+def _forms(book: Book, label: str) -> tuple[re.Pattern[str], ...]:
+    """The label first, as in "Бой 2"; or the number first, as in "Good (+2): Fighting, Lore"."""
+    known = labels_of(book).pattern
+    number = rf"(?P<sign>{_SIGN})?\s?(?P<number>\d{{1,4}}(?:\.\d\d?|,\d\d?(?=\s?{book.units.pattern}))?)(?![\d%])"
+    value = (
+        rf"(?P<gap>[\s:=|.→]{{0,60}}?)(?P<dash>\s?{DASH}{{1,2}}\s?)?{_LADDER}(?P<bracket>[(\[]\s?)?"
+        rf"(?:(?P<dots>[●★]{{1,5}})[○☆]*|{number})(?![dдк]\d)"
+        r"(?:\s?(?:/|из|of)\s?(?P<most>\d{1,4}))?"
+        rf"(?:\s?[+*×{re.escape(DASHES)}][\d\s+*×(){re.escape(DASHES)}]{{1,30}}=\s?(?P<total>\d{{1,4}}))?"
+        rf"(?:\s?(?:{book.units.pattern}|{book.capacity.pattern}(?![\s:]*\d)))?"
+        rf"(?:\s?[(|/→]\s?(?:(?:мод|mod){LETTER}*[.:]?\s?)?(?P<modifier>{_SIGN}\d{{1,2}}|0)(?=\s?(?:[)|,;]|$)))?"
+        rf"(?:\s?\(\d+\s?(?:[+*×]|{DASH})[^()]{{1,40}}\))?"
+    )
+    label_first = rf"[(\[]?(?P<labels>(?:{known}(?:,| и| and) ){{0,8}}{label}){_GLOSS}{value}"
+    more = rf"(?:(?:,| и| and) {known}(?![\s:=]*[(\[]?(?:{_SIGN}\s?)?\d)){{0,14}}"
+    number_first = rf"{_LADDER}[(\[]?{number}[)\]]?[\s:|]*(?:{DASH}\s?)?(?P<labels>{known}{more})"
+    return regex(label_first), regex(number_first)
+
+
+def _stats_in(found: re.Match[str], book: Book) -> list[Stat]:
+    stats = []
+    for label in re.split(r", | и | and ", found["labels"]):
+        key = labels_of(book).key(label) or f"{book.own_skills}.{label.lower()}"
+        stats.append(_stat(key, label, found, book))
+    return stats
+
+
+def _stat(key: str, label: str, found: re.Match[str], book: Book) -> Stat:
+    parts = {name: text for name, text in found.groupdict().items() if text}
+    value = len(parts["dots"]) if "dots" in parts else float(parts["number"].replace(",", "."))
+    stat = Stat(key, label, _signed(parts.get("sign", ""), value), found[0].strip(" (["))
+    signed = "." in key or key not in (*book.derived, *book.required, "slots")
+    if "total" in parts:
+        stat.value = int(parts["total"])
+    elif "most" in parts and not signed:
+        stat.value, stat.now = int(parts["most"]), int(value)
+    elif "modifier" in parts and book.largest_modifier and signed and "sign" not in parts:
+        stat.value = _signed(parts["modifier"], int(re.sub(r"\D", "", parts["modifier"])))
+    if dash := parts.get("dash"):
+        surely_separates = not signed or not value or parts.keys() & {"sign", "bracket", "dots"} or stat.value != value
+        if surely_separates:
+            stat.separator = dash
+        elif parts.get("gap", "").strip(" ."):
+            stat.value = -value
+        else:
+            stat.dash = dash
+    return stat
+
+
+def _signed(sign: str, value: float) -> float:
+    return -value if sign and not sign.lower().startswith(("+", "п", "p")) else value
