@@ -1,19 +1,33 @@
 """The desk as a Flask application."""
 
+import re
+
 from flask import Flask, Response, g, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined, pass_context
 from werkzeug.exceptions import HTTPException
+from werkzeug.routing import BaseConverter
 
 from pbp.errors import PbpError
 from pbp.game.app import App
 from pbp.messages import LANGUAGES, Message
-from pbp.web import queue, setup
+from pbp.web import draft, history, orders, posts, queue, round, rulings, setup, table
 from pbp.web.context import LANGUAGE_COOKIE, _, installation, language, say
-from pbp.web.forms import Form, back
+from pbp.web.display import FILTERS
+from pbp.web.forms import Form, back, way_back
 from pbp.web.guards import COOKIE_LIFE, RefusalError, desk_token, guard
 
 LARGEST_REQUEST_MB = 16
+
+
+class GameName(BaseConverter):
+    """A name may hold slashes and dots, which browsers and servers read as a path even when percent-encoded."""
+
+    def to_url(self, value: str) -> str:
+        return super().to_url(re.sub(r"[~/\\.]", lambda found: f"~{ord(found[0]):02X}", value))
+
+    def to_python(self, value: str) -> str:
+        return re.sub("~([0-9A-F]{2})", lambda found: chr(int(found[1], 16)), value)
 
 
 def create_desk(app: App) -> Flask:
@@ -27,7 +41,9 @@ def create_desk(app: App) -> Flask:
         "lstrip_blocks": True,
         "extensions": ["jinja2.ext.do", "jinja2.ext.loopcontrols"],
     }
-    desk.jinja_env.globals.update(_=_, language=language, Form=Form)
+    desk.jinja_env.globals.update(_=_, language=language, Form=Form, way_back=way_back)
+    desk.jinja_env.filters.update(FILTERS)
+    desk.url_map.converters["game"] = GameName
 
     guard(desk, desk_token(app.state_dir))
     desk.before_request(_reload)
@@ -36,7 +52,8 @@ def create_desk(app: App) -> Flask:
     desk.register_error_handler(HTTPException, _not_served)
 
     desk.add_url_rule("/language", "switch_language", _switch_language, methods=["POST"])
-    desk.register_blueprint(queue.blueprint)
+    for pages in (queue, round, draft, orders, rulings, posts, table, history):
+        desk.register_blueprint(pages.blueprint)
     desk.register_blueprint(setup.blueprint, url_prefix="/setup")
     return desk
 

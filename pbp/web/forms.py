@@ -11,12 +11,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import ParamSpec
+from urllib.parse import unquote
 
-from flask import g, make_response, redirect, request
+from flask import current_app, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pbp.errors import InputError, PbpError
 from pbp.messages import Message
+from pbp.web.context import installation
 from pbp.web.guards import local_path
 
 _Arguments = ParamSpec("_Arguments")
@@ -108,6 +110,15 @@ def whole_number(name: str, default: int | None = None) -> int:
             raise InputError('"{text}" is not a whole number. Write one such as 3 or -1.', text=text[:40]) from None
 
 
+def way_back(otherwise: str) -> str:
+    """For a form on a page of its own: the page that the GM came from, as its link said."""
+    return local_path(request.values.get("back") or otherwise)
+
+
 def back() -> ResponseReturnValue:
-    """To the page that the form was on."""
-    return redirect(local_path(request.form.get("back") or request.referrer), 303)
+    """To the page that the form was on. One shown again for a mistake has an address that only takes a form."""
+    address = local_path(request.form.get("back") or request.referrer)
+    if not current_app.url_map.bind("").test(unquote(address.partition("?")[0]), "GET"):
+        game = (request.view_args or {}).get("name")
+        address = url_for("round.show", name=game) if game and installation().has_game(game) else "/"
+    return redirect(address, 303)

@@ -18,7 +18,14 @@ document.addEventListener("submit", (event) => {
 
 // By the key's place, not its letter, so that shortcuts work in a Russian layout.
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (event.altKey || event.repeat) return;
+  if (event.ctrlKey || event.metaKey) {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    if (event.target.form) event.target.form.requestSubmit();
+    else document.getElementById("main-action")?.click();
+    return;
+  }
   if (event.target.closest("input, textarea, select")) return;
   const key = event.code.replace(/^(Key|Digit)/, "").toLowerCase();
   const target = document.querySelector(`[data-key="${CSS.escape(key)}"]`);

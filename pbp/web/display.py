@@ -1,0 +1,138 @@
+"""The filters that put the game's things into the GM's language."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from enum import StrEnum
+from functools import lru_cache
+from itertools import groupby
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_datetime, format_timedelta
+from markupsafe import Markup
+
+from pbp.forums.forum import Markup as ForumMarkup
+from pbp.messages import Language, Message
+from pbp.moves.reading import Reading
+from pbp.moves.writing import command_for
+from pbp.render import words
+from pbp.render.markup import as_text
+from pbp.render.phrases import phrases
+from pbp.render.preview import preview_html
+from pbp.rules.moves import Move
+from pbp.rules.rulings import Ruling
+from pbp.store.drafts import Draft, Kind, Status
+from pbp.web.context import installation, language
+
+_KINDS = {
+    Kind.OPENING: Message("Opening post"),
+    Kind.RESULT: Message("Result"),
+    Kind.INTENTION: Message("Enemies' intentions"),
+    Kind.REMINDER: Message("Reminder"),
+    Kind.QUESTION: Message("Question to a player"),
+    Kind.RULING: Message("Ruling"),
+    Kind.CORRECTION: Message("Correction"),
+    Kind.CLOSING: Message("Closing post"),
+}
+_STATUSES = {
+    Status.REVIEW: (Message("Check before the dice"), "warn"),
+    Status.DRAFT: (Message("Ready to approve"), "good"),
+    Status.APPROVED: (Message("Approved, not yet posted"), "info"),
+    Status.SENDING: (Message("Being sent"), "info"),
+    Status.HELD: (Message("Held for moderation"), "warn"),
+    Status.FAILED: (Message("Could not be sent"), "bad"),
+    Status.PUBLISHED: (Message("Published"), "plain"),
+    Status.REPLACED: (Message("Replaced"), "plain"),
+    Status.WITHDRAWN: (Message("Withdrawn"), "plain"),
+    Status.REJECTED: (Message("Rejected"), "plain"),
+}
+
+
+def draft_title(draft: Draft) -> Message:
+    if draft.kind is Kind.RESULT and draft.round:
+        return Message("Round {round}", round=draft.round)
+    return _KINDS[draft.kind]
+
+
+def status_badge(status: Status) -> Markup:
+    label, tone = _STATUSES[status]
+    return Markup('<span class="badge {}">{}</span>').format(tone, label.text(language()))
+
+
+def moment(at: datetime, zone: ZoneInfo) -> str:
+    return format_datetime(at, "EEE d MMM, HH:mm", tzinfo=zone, locale=language())
+
+
+def from_now(at: datetime) -> str:
+    left = at - installation().now()
+    if abs(left.total_seconds()) < 60:
+        return Message("just now").text(language())
+    return format_timedelta(left, granularity="minute", threshold=1.5, add_direction=True, locale=language())
+
+
+def word(member: StrEnum) -> str:
+    return _word(type(member), member, language())
+
+
+@lru_cache(maxsize=1024)
+def _word(_kind: type, member: StrEnum, tongue: Language) -> str:
+    # Members of two enums can be equal, so the kind is part of the cache's key.
+    return words.word(member, tongue)
+
+
+def phrase(thing: object, table: str, key: str = "any") -> str:
+    """As a post would word it."""
+    return as_text(phrases(language()).say(table, key, thing))
+
+
+def term(key: str, kind: type[StrEnum]) -> str:
+    """A word of the book, or else a sheet's own."""
+    return word(kind(key)) if key in list(kind) else key
+
+
+def turn_words(moves: Iterable[Move]) -> list[str]:
+    runs = [(words.describe_move(move, language()), len(list(run))) for move, run in groupby(moves)]
+    return [said if times == 1 else f"{said} ×{times}" for said, times in runs]
+
+
+def ruling_words(ruling: Ruling) -> str:
+    return words.describe_ruling(ruling, language())
+
+
+def commands(moves: Iterable[Move]) -> str:
+    return "\n".join(command_for(move, language()) for move in moves)
+
+
+def as_posted(text: str, markup: ForumMarkup = ForumMarkup.HTML) -> Markup:
+    return Markup(preview_html(text, markup))
+
+
+def marked(reading: Reading, who: str) -> Markup:
+    """The post's text, with the words that this character's moves came from, and those in doubt, marked."""
+    text = reading.text
+    classes = [""] * len(text)
+    for doubt in reading.doubts:
+        if doubt.words and (start := text.find(doubt.words)) >= 0:
+            classes[start : start + len(doubt.words)] = ["doubt"] * len(doubt.words)
+    for start, end in (read.span for turn in reading.turns if turn.who == who for read in turn.moves):
+        classes[start:end] = [kind or "read" for kind in classes[start:end]]
+    starts = [place for place, kind in enumerate(classes) if not place or kind != classes[place - 1]]
+    return Markup().join(
+        Markup('<mark class="{}">{}</mark>').format(classes[start], text[start:end])
+        if classes[start]
+        else text[start:end]
+        for start, end in zip(starts, [*starts[1:], len(text)], strict=False)
+    )
+
+
+def web_address(url: str | None) -> str:
+    """A forum's own word for where a post is becomes a link only if it leads to a web page."""
+    return url if url and url.lower().startswith(("http://", "https://")) else ""
+
+
+FILTERS = {
+    each.__name__: each
+    for each in (
+        *(draft_title, status_badge, moment, from_now, word, phrase, turn_words, ruling_words),
+        *(commands, as_posted, marked, web_address),
+    )
+}
