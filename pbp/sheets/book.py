@@ -22,8 +22,8 @@ class Words:
     """A list of words, with * for the rest of a word. `pattern` matches any one of them, whole."""
 
     def __init__(self, listed: str) -> None:
-        self.listed = listed
-        words = sorted(filter(None, map(str.strip, listed.split(","))), key=len, reverse=True)
+        self.spellings = [word.strip() for word in listed.split(",") if word.strip()]
+        words = sorted(self.spellings, key=len, reverse=True)
         self.pattern = rf"(?<!{LETTER})(?:{'|'.join(map(_pattern_of, words)) or '(?!)'})(?!{LETTER})"
 
     def __contains__(self, text: str) -> bool:
@@ -91,6 +91,7 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     capacity: Words
     fillers: Words
     units: Words
+    links: Words
     fields: Terms
     sections: Terms
     columns: Words
@@ -124,7 +125,7 @@ def book_of(system: str) -> Book:
 def labels_of(book: Book) -> Terms:
     """Of everything that a sheet states as one number."""
     every = book.stats.words | {key: derived.words for key, derived in book.derived.items()}
-    return Terms({key: words.listed for key, words in every.items()})
+    return Terms({key: ",".join(words.spellings) for key, words in every.items()})
 
 
 def _joined(common: Any, own: Any) -> Any:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from pbp.messages import Message
-from pbp.sheets.book import LETTER, Book, regex
-from pbp.sheets.properties import BARE, DICE, Reading
+from pbp.sheets.book import DASH, LETTER, Book, regex
+from pbp.sheets.properties import BARE, DICE, Reading, read_properties
 from pbp.sheets.things import Thing, get_path, read_thing, set_path
 
 SLOTS = re.compile(r"\[\s?(\d{1,3})\s?\]")
@@ -15,6 +15,7 @@ _KIND_SECTIONS = ("weapon", "armour", "shield")
 _LISTS = ("tags", "covers")
 _TRUTHS: dict[object, bool] = {"true": True, "false": False}
 _PAIR = regex(rf"^(?:2|два|две|пара|two|pair of)\s|^2\s?[xх×]\s?|\s?\(?(?<!{LETTER})[xх×]\s?2\b\)?|\s?\(?2\s?шт\.?\)?")
+_BEFORE_NAME = regex(rf"(?:\d?[dдк]\d{{1,2}}|[^\d(:]{{1,40}}?(?::|\s{DASH}))\s(?={LETTER})")
 _ONE_DIE = re.compile(r"1d(\d+)")
 
 
@@ -26,9 +27,7 @@ def read_item(text: str, section: str | None, book: Book) -> Thing | None:
         extra["slots"] = int(size[1])
     if _PAIR.search(bare) and "weapon" in book.gear.nouns.within(bare):
         bare, extra["pair"] = _PAIR.sub("", bare), True
-    if worn := regex(rf"({book.gear.numbers.pattern})\s?[:—–-]\s(?={LETTER})").match(bare):
-        bare = f"{bare[worn.end() :]}, {worn[1]}"
-    item = read_thing(bare, section, book.gear, book)
+    item = read_thing(_name_first(bare, book), section, book.gear, book)
     if item:
         item.typed, item.extra = text, extra
         _keep_noun(item, book)
@@ -56,7 +55,7 @@ def item_tables(item: Thing, book: Book) -> tuple[list[dict[str, Any]], list[Mes
             item.said.unread.append(stated.typed)
         elif stated.readings[0][0] == BARE:
             guessed[placed[0]] = placed[1]
-    for reading in _in_name(item.name, book):
+    for reading in _implied(item, book):
         _put(table, reading, kind, book)
     for key, value in _hinted(item.name, book):
         if not _has(table, key, value) and _put(table, (key, value), kind, book):
@@ -67,6 +66,17 @@ def item_tables(item: Thing, book: Book) -> tuple[list[dict[str, Any]], list[Mes
     if table.get("held") is True:
         del table["held"]
     return [table] * (1 + ("pair" in item.extra)), list(_doubts(table, guessed, book))
+
+
+def _name_first(text: str, book: Book) -> str:
+    """What is said before the name goes after it: "Head: helmet", "d10 greataxe"."""
+    before = _BEFORE_NAME.match(text)
+    if not before or not read_properties(before[0], book.gear, book).all_read:
+        return text
+    rest = text[before.end() :]
+    if read_properties(rest, book.gear, book).all_read and not book.gear.nouns.within(rest.partition("(")[0]):
+        return text
+    return f"{rest} ({before[0]})"
 
 
 def _keep_noun(item: Thing, book: Book) -> None:
@@ -120,9 +130,12 @@ def _has(table: dict[str, Any], key: str, value: str) -> bool:
     return key in table or {"size": "die", "covers": "zones"}.get(key) in table
 
 
-def _in_name(name: str, book: Book) -> Iterator[Reading]:
+def _implied(item: Thing, book: Book) -> Iterator[Reading]:
+    """By its name, or by a tag that labels a number, as in "ammunition 20"."""
     for key, terms in book.gear.words.items():
-        yield from ((key, value) for value in terms.within(name) if value in book.gear.in_names)
+        yield from ((key, value) for value in terms.within(item.name) if value in book.gear.in_names)
+    for stated in item.said.properties:
+        yield from (("tags", tag) for tag in book.gear.words["tags"].within(stated.typed))
 
 
 def _hinted(name: str, book: Book) -> Iterator[tuple[str, str]]:

@@ -15,7 +15,7 @@ from pbp.rules.systems import find_system
 from pbp.sheets.book import book_of, systems_with_books
 from pbp.sheets.checking import fault_in, mismatches, warnings_on
 from pbp.sheets.gear import item_tables
-from pbp.sheets.lines import bare_lines, without_tables
+from pbp.sheets.lines import bare_lines
 from pbp.sheets.powers import ability_table, trait_table
 from pbp.sheets.reading import Posted, read_post
 from pbp.sheets.stats import Stat, is_minus, is_plain_minus
@@ -48,7 +48,7 @@ def import_sheet(
     systems = [find_system(system).name] if system else systems_with_books()
     if not set(systems) <= set(systems_with_books()):
         raise InputError("Sheets for {system} cannot be imported. Write this one by hand.", system=system)
-    readings = {each: read_post(without_tables(lines, book_of(each)), book_of(each)) for each in systems}
+    readings = {each: read_post(lines, book_of(each)) for each in systems}
     chosen = _likeliest(readings)
     posted = readings[chosen]
     posted.fields |= {key: value for key, value in (("name", name), ("player", player)) if value}
@@ -78,7 +78,7 @@ class _Sheet:
     def __init__(self, system: str, posted: Posted) -> None:
         self._system, self._book, self._posted = system, book_of(system), posted
         self._data: dict[str, Any] = {"name": NAMELESS, **self._book.required}
-        self._unplaced, self._doubts = list(posted.unplaced), list[Message]()
+        self._unplaced, self._doubts = list(posted.unplaced), list(posted.doubts)
         self._stats = list(self._first_of_each(posted.stats))
 
     def finish(self) -> Imported:

@@ -18,7 +18,8 @@ _NUMBER = rf"(?P<minus>(?<=[\s(:]){DASH})?\+?(?P<number>\d{{1,4}})(?:\s?/\s?(?P<
 _NOISE = re.compile(rf"(?:[\s:=+/&()\[\].«»\"]|{DASH}(?!\d))*")
 _CLAUSE_END = re.compile(r"[,;|]|\.\s(?!\d)|\)\s?(?=[^\w\s]*\s?\w)")
 _OPENERS, _CLOSERS = "([{", ")]}"
-_FRAGMENT_END = re.compile(rf"[,;|•·]|\.\.\.|\s/\s|(?<=[\d)])\.\s|\.\s(?=[A-ZА-ЯЁ\[])|\s(?=\[\d+\]\s?{LETTER})")
+_FRAGMENT_END = re.compile(rf"[,;|•·]|\.\.\.|\s/\s|(?<=[\d)])\.\s|\.\s(?=[A-ZА-ЯЁ\[])")
+_NEXT_ITEM = re.compile(rf"\s\[\d+\]\s?{LETTER}")
 
 
 class Property(Struct, frozen=True):
@@ -47,7 +48,8 @@ def first_fragment(text: str) -> tuple[str, str]:
     """Up to the first comma or the like that is outside brackets, and the rest."""
     depth = 0
     for place, char in enumerate(text):
-        if place and not depth and _FRAGMENT_END.match(text, place):
+        next_item = _NEXT_ITEM.match(text, place) and re.search(r"[\d)]", text[:place])
+        if place and not depth and (next_item or _FRAGMENT_END.match(text, place)):
             return text[:place].strip(), text[place:]
         depth = max(0, depth + (char in _OPENERS) - (char in _CLOSERS))
     return text.strip().removesuffix("."), ""

@@ -1,23 +1,24 @@
 """Walking down a post, line by line, under its headings."""
 
 import re
-from collections.abc import Iterable
 
 from msgspec import Struct, field
 
-from pbp.sheets.book import DASH, LETTER, Book, regex
+from pbp.messages import Message
+from pbp.sheets.book import DASH, LETTER, Book, labels_of, regex
 from pbp.sheets.gear import SLOTS, is_surely_gear, read_item
-from pbp.sheets.lines import Line
 from pbp.sheets.properties import BARE, first_fragment, read_properties
+from pbp.sheets.spelling import respelt
 from pbp.sheets.stats import Stat, read_stats, skip_between
+from pbp.sheets.tables import Line, without_tables
 from pbp.sheets.things import Thing, read_thing
 
 _GEAR = ("gear", "stowed", "weapon", "armour", "shield")
 _ABILITIES = ("abilities", "sorcery", "miracle")
 _TRAITS, _STORY, _SKILLS = "traits", "story", "skills"
-_MARK = rf"\s?(?:[:=|]|{DASH}\s)\s?"
+_MARK = rf"(?:\s?(?:[:=|]|{DASH}\s)){{1,2}}\s?"
 _NAME = re.compile(
-    rf"[«\"“]?({LETTER}[\w'’-]*(?: [«\"“]?{LETTER}[\w'’»\"”-]*){{0,4}}?)[»\"”]?(?=$|,|\s?[(|]|\s{DASH}\s)"
+    rf"[«\"“]?({LETTER}[\w'’-]*(?: [«\"“]?{LETTER}[\w'’»\"”-]*){{0,4}}?)[»\"”]?(?=$|[,.]|\s?[(|]|\s{DASH}\s)"
 )
 
 
@@ -32,11 +33,15 @@ class Posted(Struct):
     abilities: list[Thing] = field(default_factory=list)
     traits: list[Thing] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
+    doubts: list[Message] = field(default_factory=list)
 
 
-def read_post(lines: Iterable[Line], book: Book) -> Posted:
+def read_post(lines: list[str], book: Book) -> Posted:
     reader = _Reader(book)
-    for line in lines:
+    lines, slips = respelt(lines, book)
+    for typed, meant in slips.items():
+        reader.posted.doubts.append(Message("“{typed}” is read as “{meant}”.", typed=typed, meant=meant))
+    for line in without_tables(lines, book):
         reader.take(line)
     return reader.posted
 
@@ -51,6 +56,7 @@ class _Reader:
         self._heading_alone = False  # on a line of its own, so it surely rules the lines below
         self._open: Thing | None = None  # what more may be said of
         self._same_line = False  # as the open thing
+        self._unnamed: str | None = None  # the heading names the item, if properties follow it at once
 
     def take(self, line: Line) -> None:
         if not line.text:
@@ -87,6 +93,7 @@ class _Reader:
             self._take_heading,
             self._take_thing,
             self._take_title,
+            self._take_sentence,
         )
         return next((rest for taker in takers if (rest := taker(text)) is not None), None)
 
@@ -124,16 +131,16 @@ class _Reader:
         return bool(noun) and not (describes and named_alike)
 
     def _take_field(self, text: str) -> str | None:
-        found = regex(rf"({self._book.fields.pattern}){_MARK}(?=\S)").match(text)
+        found = regex(rf"\(?({self._book.fields.pattern})(?:{_MARK}(?=\S)|\s(?-i:(?=[A-ZА-ЯЁ])))").match(text)
         key = found and self._book.fields.key(found[1])
-        if not found or not key or key in self.posted.fields:
+        if not found or not key or key in self.posted.fields or (self._section == _STORY and ":" not in text):
             return None
         value, rest = first_fragment(text[found.end() :])
         if key == "aliases" and ":" not in rest:
             value, rest = text[found.end() :], ""
         elif key == "name" and (name := _NAME.match(value)) and not read_stats(value, self._book)[0]:
             value, rest = name[1], value[name.end() :] + rest
-        self.posted.fields[key], self._open = value, None
+        self.posted.fields[key], self._open = value.removesuffix(")") if text[0] == "(" else value, None
         return rest
 
     def _take_list(self, text: str) -> str | None:
@@ -164,10 +171,24 @@ class _Reader:
         self._open = None
         return rest
 
+    def _take_sentence(self, text: str) -> str | None:
+        """A few words, and then stats with their signs: "I put Might +2 and Mind -1"."""
+        lead = regex(rf"(?:{LETTER}+ ){{1,4}}?(?={labels_of(self._book).pattern})").match(text)
+        if not lead or self._section not in (None, "stats", _SKILLS):
+            return None
+        stats, rest = read_stats(text[lead.end() :], self._book)
+        if not stats or not re.search(rf"(?:\+|{DASH})\d| 0", stats[0].typed):
+            return None
+        self.posted.stats += stats
+        self.posted.doubts.append(
+            Message("“{words}” is read out of a sentence.", words=text.removesuffix(rest).strip())
+        )
+        return rest
+
     def _heading(self, text: str) -> re.Match[str] | None:
         names = self._book.sections.pattern
-        label = rf"\[?(?:{LETTER}+(?:ые|ие|ed|ic|ary) )?({names})(?:(?: и | and | & |\s?/\s?){names})?\]?"
-        return regex(rf"{label}\s?(?:\((?P<aside>[^()]*)\))?(?:(?P<mark>{_MARK})|\.?$)").match(text)
+        label = rf"(?:{LETTER}+(?:ые|ие|ed|ic|ary) )?({names})(?:(?: и | and | & |\s?/\s?){names})?"
+        return regex(rf"{label}\s?(?:[(\[](?P<aside>[^()\[\]]*)[)\]])?(?:(?P<mark>{_MARK})|\.?$)").match(text)
 
     def _take_heading(self, text: str) -> str | None:
         book, found = self._book, self._heading(text)
@@ -178,15 +199,13 @@ class _Reader:
         if re.fullmatch(r"\W*\d+\W*", rest):
             return None
         self._section, self._heading_alone, self._open = section, not rest, None
+        self._unnamed = found[1] if section in ("armour", "shield") else None
         if section == _STORY:
-            return None
+            return None if rest else ""
         if section in _GEAR and (room := _capacity(found["aside"] or "", book)):
             self.posted.stats.append(Stat("slots", found[1], room, found[0]))
         elif section in ("armour", "shield") and found["aside"] and found["mark"]:
             self.posted.unplaced.append(found["aside"])
-        if section in ("armour", "shield") and read_properties(first_fragment(rest)[0], book.gear, book).all_read:
-            nameless = not book.gear.nouns.within(first_fragment(rest)[0])
-            return self._take_item(text) if nameless else rest
         return "" if rest.strip(" .") in book.nothing else rest
 
     def _names_an_item(self, heading: re.Match[str]) -> bool:
@@ -215,11 +234,18 @@ class _Reader:
 
     def _take_item(self, text: str) -> str | None:
         fragment, rest = first_fragment(text)
-        item = read_item(fragment, self._section, self._book)
+        only_properties = read_properties(fragment, self._book.gear, self._book).all_read
+        if (
+            self._unnamed
+            and only_properties
+            and not regex(self._book.gear.nouns.pattern + r"(?!\W*\d)").search(fragment)
+        ):
+            fragment = f"{self._unnamed} ({fragment})"
+        item, self._unnamed = read_item(fragment, self._section, self._book), None
         about = self._open if self._same_line and self._open and self._open.described else None
         if about and not (item and (is_surely_gear(item, self._book) or self._book.gear.nouns.within(item.name))):
             about.said.unread.append(fragment)
-        elif item is None or (fragment.endswith(":") and not self._book.gear.nouns.within(fragment)):
+        elif item is None or (self._is_remark(text) and not self._book.gear.nouns.within(fragment)):
             return None
         else:
             self.posted.gear.append(item)
@@ -227,6 +253,11 @@ class _Reader:
             if self._section not in _GEAR:
                 self._section = "gear"
         return rest
+
+    def _is_remark(self, text: str) -> bool:
+        """A heading of the player's own, or a short sentence in a paragraph below the list."""
+        apart = self._open is None and bool(self.posted.gear) and not self._same_line
+        return text.endswith(":") or (apart and bool(re.fullmatch(r"\D+ \D+[.!?)]", text)) and "(" not in text)
 
     def _take_power(self, text: str) -> str | None:
         fragment, rest = first_fragment(text)
@@ -253,10 +284,12 @@ class _Reader:
         posted, name = self.posted, _NAME.match(text)
         if not name or not name[1][0].isupper() or posted.title or posted.stats or posted.fields or self._section:
             return None
-        if re.search(r"[!?:]$", text) or self._is_other(text):
+        rest = text[name.end() :]
+        chatter = re.search(r"[!?]|:$", rest) or (rest.startswith(".") and not re.search(r"\d", rest))
+        if chatter or self._is_other(text):
             return None
         posted.title = name[1]
-        return text[name.end() :]
+        return rest
 
 
 def _capacity(aside: str, book: Book) -> int | None:

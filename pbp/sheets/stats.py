@@ -83,9 +83,11 @@ def _forms(book: Book, label: str) -> tuple[re.Pattern[str], ...]:
         rf"(?:\s?[(|/→]\s?(?:(?:мод|mod){LETTER}*[.:]?\s?)?(?P<modifier>{_SIGN}\d{{1,2}}|0)(?=\s?(?:[)|,;]|$)))?"
         rf"(?:\s?\(\d+\s?(?:[+*×]|{DASH})[^()]{{1,40}}\))?"
     )
-    label_first = rf"[(\[]?(?P<labels>(?:{known}(?:,| и| and) ){{0,8}}{label}){_GLOSS}{value}"
+    link = rf"(?:\s{book.links.pattern}(?=\s(?:{_SIGN}|0)))?"
+    label_first = rf"[(\[]?(?P<labels>(?:{known}(?:,| и| and) ){{0,8}}{label}){_GLOSS}{link}{value}"
     more = rf"(?:(?:,| и| and) {known}(?![\s:=]*[(\[]?(?:{_SIGN}\s?)?\d)){{0,14}}"
-    number_first = rf"{_LADDER}[(\[]?{number}[)\]]?[\s:|]*(?:{DASH}\s?)?(?P<labels>{known}{more})"
+    rung = rf"(?:{_LADDER}[(\[](?=(?:{_SIGN}\d|0)[)\]]))?"
+    number_first = rf"{rung}{number}[)\]]?[\s:|]*(?:{DASH}\s?)?(?P<labels>{known}{more})"
     return regex(label_first), regex(number_first)
 
 
