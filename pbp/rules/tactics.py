@@ -129,7 +129,7 @@ def approach(state: State, me: Fighter, aim: Aim, reach: int, budget: float, goi
         if way is not None:
             return foe, way
     goal, near = (aim.ward, 1) if aim.ward and not foes else (foes[0], reach)
-    return (foes or aim.foes)[0], way_near(state, start, goal.at or "", near, going) or []
+    return (foes or aim.foes)[0], way_near(state, start, goal.at or "", near, going)
 
 
 def keep_away(state: State, me: Fighter, aim: Aim, reach: int, budget: float, going: Going) -> list[str]:

@@ -65,7 +65,7 @@ class Turn(ABC):
         if action is None:
             raise Illegal(Refusal.NOT_IN_SYSTEM)
         if move.distance is not None and not 0 <= move.distance <= LARGEST:
-            raise Illegal(Refusal.NO_WAY)
+            raise Illegal(Refusal.NO_DIRECTION)
         action(replace(move, toward=move.target) if move.do is Action.MOVE and move.target and not move.to else move)
 
     def refuse(self, move: Move, illegal: Illegal) -> None:

@@ -40,11 +40,8 @@ def way_to(state: State, start: str, typed: str, going: Going) -> list[str]:
     return path
 
 
-def way_near(state: State, start: str, goal: str, reach: int, going: Going) -> list[str] | None:
-    """Into reach of the goal or, where the others leave no room, up to the second rank."""
-    grid = grid_of(state.map)
-    path = grid.route(start, goal, reach, going)
-    return path if path is not None else grid.route(start, goal, reach + 1, going)
+def way_near(state: State, start: str, goal: str, reach: int, going: Going) -> list[str]:
+    return grid_of(state.map).approach(start, goal, reach, going)
 
 
 def way_from(state: State, start: str, threat: str, budget: float, going: Going) -> list[str]:

@@ -82,8 +82,6 @@ def _aimed(option: _Option, foe: Fighter) -> Move:
 def _advance(state: State, me: Fighter, other: Fighter, way: list[str], pace: float) -> tuple[Move, ...]:
     """On guard if it can be, at a run if the way is long or the gear is heavy."""
     grid, going = grid_of(state.map), going_of(state, me)
-    if way_near(state, me.at or "", other.at or "", 1, going) is None:
-        return ()
     for share in (FULL, UTMOST) if len(way) > _WORTH_A_RUN * pace else (DEFENDING, FULL, UTMOST):
         if path := grid.affordable(way, share * pace, going):
             step = Move(Action.MOVE, toward=other.name, distance=grid.cost(path, going))
@@ -101,7 +99,7 @@ def _guard(state: State, me: Fighter, ward: Fighter, pace: float) -> tuple[Move,
     if me.at is None or ward.at is None or distance(me.at, ward.at) <= 1:
         return (guard,)
     going = going_of(state, me)
-    way = way_near(state, me.at, ward.at, 1, going) or []
+    way = way_near(state, me.at, ward.at, 1, going)
     if way and distance(way[-1], ward.at) <= 1 and grid_of(state.map).cost(way, going) <= DEFENDING * pace:
         return Move(Action.MOVE, toward=ward.name, distance=DEFENDING * pace), guard
     return _advance(state, me, ward, way, pace)

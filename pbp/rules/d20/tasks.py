@@ -68,7 +68,7 @@ def _finish(turn: Turn, move: Move) -> None:
         cast(turn, use)
     elif patient := move.target and patient_of(turn, move):
         turn.require_reach(patient, 1)
-        if make_check(table, name, replace(move, target=None), Slot.ACT):
+        if make_check(table, name, replace(move, target=None, skill=Stat.WITS.value), Slot.ACT):
             stop_bleeding(table, patient.name)
     elif move.skill:
         make_check(table, name, move, Slot.ACT)

@@ -1,7 +1,6 @@
 """A turn: one action, and as much movement as it leaves."""
 
 from collections.abc import Callable
-from math import floor
 
 from msgspec.structs import replace
 
@@ -150,7 +149,7 @@ class D20Turn(Turn):
         state, start = self.table.state, self.me.at
         if start and target.at and distance(start, target.at) > reach and not self.reacting:
             grid, going = grid_of(state.map), going_of(state, self.me)
-            way = way_near(state, start, target.at, reach, going) or []
+            way = way_near(state, start, target.at, reach, going)
             step = grid.affordable(way, min(self._chase(move, ACTING), self.stride.left(ACTING)), going)
             if step and distance(step[-1], target.at) <= reach:
                 self._walk(step, going, move)
@@ -210,7 +209,7 @@ class D20Turn(Turn):
             if move.toward
             else way_from(state, start, other.at, budget, going)
         )
-        if way is None or (move.away_from and not way and floor(budget)):
+        if not way and budget >= going.open:
             raise Illegal(Refusal.NO_WAY)
         return grid.affordable(way, budget, going)
 
@@ -231,6 +230,7 @@ class D20Turn(Turn):
     def _defend(self, move: Move) -> None:
         table, name = self.table, self.name
         ward = self.target(move.target) if move.target else None
+        self._thwarted = True  # if the ally or the cover is not there, a plain Defend is left
         if ward:
             self.require_reach(ward, 1)
         cover = self._cover(move.behind) if move.behind else None

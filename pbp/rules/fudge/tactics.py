@@ -55,25 +55,29 @@ def plan(state: State, name: str, aim: Aim) -> tuple[Move, ...]:
     options = _options(me, aim.foes[0], rules, ap)
     if not options:
         return () if aim.goal is Goal.FLEE else _flee(state, me, aim.foes[0], ap)
-    gap = distance(me.at, aim.foes[0].at)
-    shoots = aim.goal is Goal.SHOOT
+    return (*moves, *_fight(state, me, aim, options, ap))
+
+
+def _fight(state: State, me: Fighter, aim: Aim, options: list[_Option], ap: int) -> list[Move]:
+    gap, shoots = distance(me.at, aim.foes[0].at), aim.goal is Goal.SHOOT
     option = max(options, key=lambda each: (shoots and each.reach > 1, each.reach + ap - each.ap >= gap, each.worth))
-    if option.move.do is Action.USE:
-        aim = replace(
-            aim,
-            foes=[
-                foe for foe in aim.foes if any(each.name == option.move.ability for each in attack_abilities(me, foe))
-            ],
-        )
-    foe, path, ap = _position(state, state.cast[name], aim, option, ap)
-    at = path[-1] if path else me.at
-    if path:
-        moves.append(Move(Action.MOVE, to=at))
-    if distance(at, foe.at) <= option.reach:
-        moves += _attacks(replace(me, at=at), foe, aim, option, ap)
-    elif not path and _can_throw(option, distance(at, foe.at)) and option.ap <= ap and aim.goal is not Goal.GUARD:
-        moves.append(replace(option.move, target=foe.name))
-    return tuple(moves)
+    if shoots and gap > option.reach and _can_throw(option, gap) and option.ap <= ap:
+        return [replace(option.move, target=aim.foes[0].name)]
+    aim = replace(aim, foes=[foe for foe in aim.foes if _works_on(option, me, foe)])
+    foe, path, ap = _position(state, state.cast[me.name], aim, option, ap)
+    me = replace(me, at=path[-1]) if path else me
+    moves = [Move(Action.MOVE, to=me.at)] if path else []
+    # When a spell can be paid for no longer, the rest of the turn goes to a weapon.
+    spare = [other for other in options if other.move.do is Action.ATTACK and option.move.do is Action.USE]
+    for each in (option, *spare[:1]):
+        if distance(me.at, foe.at) <= each.reach:
+            attacks = _attacks(me, foe, aim, each, ap)
+            moves, ap = moves + attacks, ap - len(attacks) * each.ap
+    return moves
+
+
+def _works_on(option: _Option, me: Fighter, foe: Fighter) -> bool:
+    return option.move.ability is None or option.move.ability in (each.name for each in attack_abilities(me, foe))
 
 
 def _can_throw(option: _Option, gap: int) -> bool:

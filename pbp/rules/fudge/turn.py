@@ -175,7 +175,7 @@ class FudgeTurn(Turn):
         state, start = self.table.state, self.me.at
         if start and target.at and distance(start, target.at) > reach and not self.reacting:
             going = going_of(state, self.me)
-            path = (way_near(state, start, target.at, reach, going) or [])[: _cells(move.distance)]
+            path = way_near(state, start, target.at, reach, going)[: _cells(move.distance)]
             arrives = bool(path) and distance(path[-1], target.at) <= reach
             in_time = arrives and grid_of(state.map).cost(path, going) + ap <= self.ap
             self._walk(
@@ -236,7 +236,7 @@ class FudgeTurn(Turn):
             if move.toward
             else way_from(state, start, other.at, budget, going)
         )
-        if way is None or (move.away_from and not way and budget >= going.open):
+        if not way and budget >= going.open:
             raise Illegal(Refusal.NO_WAY)
         return grid.affordable(way[:cells], budget, going)
 

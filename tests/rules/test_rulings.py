@@ -1,0 +1,182 @@
+import pytest
+
+from pbp.errors import InputError
+from pbp.rules import play, rulings
+from pbp.rules.events import Blow, Checked, Ruled, TurnBegan
+from pbp.rules.keys import Pool, Scope, Tactic
+from pbp.rules.moves import Action, Declaration, Move
+from pbp.rules.scene import load_newcomers
+from pbp.rules.steps import Ask, Idle, Inputs
+from tests.rules.scripted import AXE, SWORD, Game, attacks, passes
+
+HOLDS = {"tactic": "hold", "mass": 9}
+MAIL = {"name": "Mail", "kind": "armour", "durability": 6}
+CHECKS = Declaration("Ada", (Move(Action.CHECK, skill="lore"),) * 2)
+
+
+def newcomers(game, **entry):
+    sheet = {"hp": 9} if game.state.system == "d20" else {}
+    return load_newcomers(game.state, {"name": "Rat", "side": "enemies", **sheet, **entry}, "the form")[0]
+
+
+def turns(game):
+    return [turn.who for turn in game.all(TurnBegan)]
+
+
+def test_a_pool_that_is_set_rolls_nothing_and_one_that_is_shifted_rolls_its_table():
+    written = Game("fudge").rule(rulings.SetPool("ada", -5, reason="a trap"))
+    assert (written["Ada"].pools["vitality"], written["Ada"].down, written.all(Checked)) == (0, True, [])
+    assert written.all(Ruled)[0].ruling == rulings.SetPool("Ada", -5, reason="a trap")
+    assert [each.purpose for each in Game("fudge").rule(rulings.SetPool("Ada", -25, shift=True)).all(Checked)] == [
+        "vitality"
+    ]
+
+
+def test_gear_is_worn_and_repaired_up_to_whole():
+    game = Game("fudge", ada={"gear": [MAIL]}).rule(rulings.SetDurability("mail", -5, "Ada", shift=True))
+    assert game.rule(rulings.Repair("Ada", amount=2))["Ada"].durability == {"Mail": 3}
+    assert game.rule(rulings.Repair("Ada", "Mail"))["Ada"].durability == {"Mail": 6}
+
+
+def test_cover_and_ammunition_can_be_set():
+    game = Game("d20", cover=[{"name": "Door"}], ada={"gear": [AXE | {"ammo": 1}]})
+    game.rule(rulings.SetDurability("Door", 2), rulings.SetAmmo("Ada", "Axe", 9))
+    assert (game.state.cover["Door"].sturdiness, game["Ada"].ammo) == (2, {"Axe": 9})
+
+
+def test_a_condition_of_the_book_or_the_gms_own_goes_on_and_off():
+    game = Game("d20").rule(rulings.SetCondition("Ada", "Кровотечение"), rulings.SetCondition("Ada", "prone"))
+    assert game["Ada"].condition_names == ["bleeding", "prone"]
+    game.rule(rulings.SetCondition("Ada", "bleeding", on=False), rulings.SetCondition("Ada", "Prone", on=False))
+    assert game["Ada"].condition_names == []
+
+
+@pytest.mark.parametrize("system", ["fudge", "d20"])
+def test_a_death_can_be_taken_back_and_the_fight_goes_on(system):
+    game = Game(system, foe={"minion": True}).rule(rulings.SetPool("Foe", 0))
+    assert game["Foe"].dead
+    assert game.rule(rulings.SetCondition("Foe", "dead", on=False))["Foe"].able
+    assert game.resolve(passes("Ada")).state.round == 2
+
+
+def test_a_bonus_lasts_its_rounds():
+    game = Game("fudge", foe=HOLDS).rule(rulings.GiveBonus("Ada", 2, Scope.ATTACK, rounds=2, reason="high ground"))
+    assert [game.resolve(attacks("Ada", "Foe")).all(Blow)[0].attack.total for _ in range(3)] == [4, 4, 2]
+
+
+def test_a_ruling_is_placed_before_the_round_before_a_turn_or_after_the_round():
+    placed = [{"after_round": True}, {"before": "Foe"}, {}]
+    game = Game("fudge", foe=HOLDS).resolve(
+        passes("Ada"), rulings=tuple(rulings.GiveBonus("Ada", n, **at) for n, at in enumerate(placed))
+    )
+    story = [event.ruling.bonus if isinstance(event, Ruled) else event.who for event in game.all(Ruled | TurnBegan)]
+    assert (story, [effect.bonus for effect in game["Ada"].effects]) == ([2, "Ada", 1, "Foe", 0], [0])
+
+
+def test_a_difficulty_and_an_attribute_hold_for_the_next_check_only():
+    game = Game("fudge", ada={"attributes": {"might": 3}}).resolve(
+        CHECKS, rulings=(rulings.SetDifficulty("Ada", 2, "might"),)
+    )
+    assert [(each.attempt.total, each.difficulty) for each in game.all(Checked)] == [(1, 2), (-2, 0)]
+
+
+def test_a_waived_check_rolls_nothing():
+    game = Game("fudge").resolve(CHECKS, rulings=(rulings.Waive("Ada"),))
+    assert [(each.verdict, each.attempt.roll is None) for each in game.all(Checked)] == [
+        ("success", True),
+        ("failure", False),
+    ]
+
+
+@pytest.mark.parametrize("system", ["fudge", "d20"])
+@pytest.mark.parametrize(("success", "landing"), [(True, "hit"), (False, "missed")])
+def test_a_waived_attack_hits_or_misses_unrolled(system, success, landing):
+    blow = Game(system).resolve(attacks("Ada", "Foe"), rulings=(rulings.Waive("Ada", success),)).all(Blow)[0]
+    assert (blow.landing, blow.attack) == (landing, None)
+
+
+def test_a_trigger_in_prose_opens_a_review_and_is_fired_by_the_gm():
+    waits = Declaration("Ada", (Move(Action.READY, when="he lies", then=Move(Action.ATTACK)),))
+    game, fire = Game("fudge"), (rulings.Fire("Ada", before="Foe"),)
+    assert [play.needs_gm(game.state, Inputs((waits,), rulings=given)) for given in ((), fire)] == [("Ada",), ()]
+    assert [blow.who for blow in game.resolve(waits, rulings=fire).all(Blow)] == ["Ada", "Foe", "Foe"]
+
+
+@pytest.mark.parametrize("system", ["fudge", "d20"])
+@pytest.mark.parametrize(("now", "first_round"), [(False, ["Ada", "Foe"]), (True, ["Ada", "Foe", "Rat"])])
+def test_a_newcomer_enters_with_the_next_round_unless_the_gm_says_now(system, now, first_round):
+    game = Game(system)
+    game.rule(rulings.Add(newcomers(game), now))
+    assert (turns(game.resolve(passes("Ada"))), turns(game.resolve(passes("Ada")))) == (
+        first_round,
+        ["Ada", "Foe", "Rat"],
+    )
+
+
+def test_adding_and_removing_in_mid_round_disturbs_nobodys_turn():
+    game = Game("fudge", ada={"surprised": True}, others=[{"name": "Other"}]).resolve()
+    game.rule(rulings.Remove("Other"), rulings.Add(newcomers(game, count=2)))
+    assert (game.step(), game.state.acted, game["Rat 2"].slug) == (Ask(("Ada",)), ("Foe", "Other"), "rat2")
+
+
+@pytest.mark.parametrize("system", ["fudge", "d20"])
+def test_an_enemy_added_to_a_peaceful_scene_begins_the_fight(system):
+    game = Game(system, foe={"side": "allies"})
+    assert (game.step(), game.state.round, game.dice.draws) == (Idle(), 0, [])
+    assert (game.rule(rulings.Add(newcomers(game))).step(), game.state.round) == (Ask(("Ada",)), 1)
+
+
+def test_a_character_can_be_handed_to_a_player_or_to_the_gm():
+    game = Game("fudge", others=[{"name": "Dog", "side": "allies"}]).rule(
+        rulings.HandOver("Dog", "kim"), rulings.HandOver("Ada", None)
+    )
+    assert (game.step(), game["Dog"].player) == (Ask(("Dog",)), "kim")
+
+
+def test_a_corrected_sheet_keeps_wounds_wear_and_slug():
+    game = Game("fudge", ada={"now": {"vitality": 15}, "gear": [MAIL], "durability": {"Mail": 4}})
+    [corrected] = newcomers(game, attributes={"might": 1}, gear=[MAIL | {"durability": 8}, SWORD])
+    ada = game.rule(rulings.CorrectSheet("Ada", corrected))["Ada"]
+    assert (ada.pools["vitality"], ada.durability, ada.held, ada.slug, ada.side) == (
+        19,
+        {"Mail": 6},
+        ("Sword",),
+        "ada",
+        "players",
+    )
+
+
+@pytest.mark.parametrize(("system", "skill"), [("fudge", "notice"), ("d20", "wits")])
+def test_a_secret_check_is_rolled_hidden_and_shows_nothing(system, skill):
+    game = Game(system, others=[{"name": "Spy", "hidden": True}]).rule(rulings.SecretCheck("Ada", skill, target="Spy"))
+    assert (game.dice.draws[-1].label, game.dice.draws[-1].hidden) == ("r1-ada-spot-1", True)
+    assert [event.secret for event in game.all(Ruled | Checked)] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("ruling", "cause"),
+    [
+        (rulings.Remove("Adda"), "Did you mean “Ada”"),
+        (rulings.Remove("Foe", before="Nobody"), "no “Nobody”"),
+        (rulings.SetPool("Ada", 1, Pool.HP), "no “hp”"),
+        (rulings.SetCondition("Ada", "dying"), "Set the pool instead"),
+        (rulings.SetCondition("Ada", "prone", on=False), "no “prone”"),
+        (rulings.SetInjury("Ada", "torso", 1), "no part “torso”"),
+        (rulings.Place("Ada", "B1"), "B1 is a wall"),
+        (rulings.Place("Ada", "C1"), "Foe stands on C1"),
+        (rulings.Place("Ada", "Q7"), "runs from A1 to D1"),
+        (rulings.Fire("Ada"), "nothing readied"),
+        (rulings.Hide("Ada"), "cannot be hidden"),
+        (rulings.Repair("Ada", "Sword"), "no “Sword”"),
+        (rulings.SetTactic("Foe", Tactic.GUARD), "whom Foe is to guard"),
+    ],
+)
+def test_a_ruling_that_cannot_apply_names_the_cause(ruling, cause):
+    with pytest.raises(InputError, match=cause):
+        Game("fudge", map=".#..", ada={"at": "A1"}, foe={"at": "C1"}).rule(ruling)
+
+
+def test_a_cell_can_be_typed_in_cyrillic():
+    assert (
+        Game("fudge", map="....", ada={"at": "A1"}, foe={"at": "D1"}).rule(rulings.Place("Ada", "с1"))["Ada"].at == "C1"
+    )
