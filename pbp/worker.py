@@ -15,6 +15,7 @@ from msgspec import Struct
 from pbp.config.settings import GameSettings
 from pbp.errors import PbpError
 from pbp.game.app import App
+from pbp.game.backups import back_up_daily
 from pbp.game.notify import send_notifications
 from pbp.game.polling import poll_game
 from pbp.messages import Message
@@ -38,6 +39,7 @@ def poll_once(app: App) -> dict[str, Message]:
         passes = pool.map(lambda games: [(game.name, _poll(app, game)) for game in games], hosts)
         failures = {name: outcome for done in passes for name, outcome in done if outcome}
     send_notifications(app)
+    back_up_daily(app)
     return failures
 
 
@@ -46,13 +48,14 @@ def working(app: App) -> Iterator[None]:
     """Polls in the background until the block ends."""
     # A laptop's sleep makes every job late, and none may be dropped for it.
     defaults = {"misfire_grace_time": None, "coalesce": True}
-    pools = {"default": JobPool(2), "hosts": JobPool(MOST_HOSTS_AT_ONCE)}
+    pools = {"default": JobPool(3), "hosts": JobPool(MOST_HOSTS_AT_ONCE)}
     scheduler = BackgroundScheduler(executors=pools, job_defaults=defaults, timezone=UTC)
     # It warns whenever a slow notifier makes it skip a tick, which is as intended.
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     rota = _Rota(app, scheduler)
     for job in (rota.dispatch, rota.notify):
         scheduler.add_job(job, "interval", seconds=_TICK.total_seconds(), next_run_time=datetime.now(UTC))
+    scheduler.add_job(rota.back_up, "interval", hours=1, next_run_time=datetime.now(UTC))
     scheduler.start()
     try:
         yield
@@ -93,6 +96,10 @@ class _Rota:
     def notify(self) -> None:
         with self._reported("notifications"):
             send_notifications(self._app)
+
+    def back_up(self) -> None:
+        with self._reported("backup"):
+            back_up_daily(self._app)
 
     def _is_due(self, game: GameSettings, urgency: Urgency | None, now: datetime) -> bool:
         last = self._visits.get(game.key)

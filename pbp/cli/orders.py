@@ -35,7 +35,7 @@ def order(game: str, who: str, commands: tuple[str, ...], phrase: str | None) ->
 @click.argument("phrase")
 @click.argument("meaning", default="")
 def remember(game: str, phrase: str, meaning: str) -> None:
-    """Teach a game a nickname, verb or phrase. MEANING is a name, an action or a command; with none, it is forgotten."""
+    """Teach a game a nickname or phrase. MEANING is a name, an action or a command; with none, it is forgotten."""
     from pbp.config.editing import remember_phrase
     from pbp.game.status import game_status
 

@@ -42,11 +42,12 @@ def rule(
     """
     from pbp.game.orders import drop_ruling, make_ruling
     from pbp.game.typed_rulings import read_ruling
+    from pbp.inputs.shape import Where, shape
     from pbp.render.words import describe_ruling
 
     app = open_app()
     if kind.lower() == "cancel":
-        drop_ruling(app, game, click.INT.convert(" ".join(words), None, None))
+        drop_ruling(app, game, shape(" ".join(words), int, Where(kind)))
     else:
         placing = {"reason": reason, "before": before, "after_round": after_round}
         ruling, warnings = read_ruling(app, game, kind, words, placing)

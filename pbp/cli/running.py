@@ -16,7 +16,6 @@ from pbp.messages import Message
 if TYPE_CHECKING:
     from pbp.game.app import App
 
-WORKER_LOCK = "worker"
 _PATIENCE_SECONDS = 2  # for a pass from cron to finish
 
 
@@ -33,12 +32,12 @@ def run(in_browser: bool) -> None:
 
 
 def serve(app: "App", *, in_browser: bool) -> None:
-    from pbp.game.locks import only_one
+    from pbp.game.locks import WORKER, only_one
     from pbp.web.serving import serve_desk
     from pbp.worker import working
 
     app.store.check_integrity()
-    with only_one(app.state_dir, WORKER_LOCK, _PATIENCE_SECONDS), serve_desk(app) as address, working(app):
+    with only_one(app.state_dir, WORKER, _PATIENCE_SECONDS), serve_desk(app) as address, working(app):
         stopped = threading.Event()
         signal.signal(signal.SIGTERM, lambda *_: stopped.set())
         say(Message("The desk is at {address}", address=address))
@@ -53,13 +52,13 @@ def serve(app: "App", *, in_browser: bool) -> None:
 @click.command()
 def poll() -> None:
     """Make one pass over every game: read, draft, remind, send."""
-    from pbp.game.locks import BusyError, only_one
+    from pbp.game.locks import WORKER, BusyError, only_one
     from pbp.worker import poll_once
 
     app = open_app()
     known, records = {(draft.id, draft.status) for draft in app.store.drafts.alive()}, app.store.records()
     try:
-        with only_one(app.state_dir, WORKER_LOCK):
+        with only_one(app.state_dir, WORKER):
             failures = poll_once(app)
     except BusyError:
         say(Message("A worker is already running, so there is nothing to do."))

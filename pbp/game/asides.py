@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
 
 from pbp.errors import InputError
 from pbp.game.app import Game, player_of
@@ -17,6 +16,7 @@ from pbp.moves.reading import Away, Status
 from pbp.names import name_key
 from pbp.rules.free_rolls import parse_formula
 from pbp.rules.moves import Action, Standing
+from pbp.rules.rounds import merged
 from pbp.rules.state import State
 from pbp.rules.steps import AskedCheck, FreeRoll
 from pbp.store.remarks import Concern, Notice, notice
@@ -35,8 +35,7 @@ def standing_orders(heard: Sequence[Heard]) -> dict[str, Standing]:
     orders: dict[str, Standing] = {}
     for turn in (turn for post in heard for turn in post.reading.turns):
         if turn.standing:
-            given = {key: value for key, value in asdict(turn.standing).items() if value is not None}
-            orders[turn.who] = replace(orders.get(turn.who, Standing()), **given)
+            orders[turn.who] = merged(orders.get(turn.who, Standing()), turn.standing)
     return orders
 
 

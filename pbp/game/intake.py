@@ -1,6 +1,6 @@
 """Taking posts into a game, whether fetched or pasted. Taking the same ones again changes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -8,10 +8,11 @@ from pbp.forums.forum import Post
 from pbp.game.accounts import bind, characters_of, is_publisher
 from pbp.game.advancing import ROUND_STARTERS
 from pbp.game.app import Game
-from pbp.game.sightings import marked_drafts, note_sightings
+from pbp.game.sightings import marked_drafts, note_keys, note_sightings
 from pbp.messages import Message
 from pbp.names import name_key
-from pbp.store.posts import Hold, StoredPost, Version
+from pbp.store.drafts import Draft, Part
+from pbp.store.posts import StoredPost, Version
 from pbp.store.remarks import Concern, notice
 
 MOST_VERSIONS = 20  # of one post; past that, the oldest edit but the first is forgotten
@@ -36,6 +37,7 @@ def take_posts(game: Game, posts: Sequence[Post], *, pasted: bool = False) -> in
             continue
         stored = _edit(game, stored, post) if stored else _add(game, post, pasted)
         note_sightings(game, stored, {later.id for later in posts[place + 1 :]})
+        note_keys(game, post.text)
         game.posts.save(stored)
         changes += 1
     return changes
@@ -61,10 +63,10 @@ def _adopt_pasted(game: Game, posts: Sequence[Post], known: list[StoredPost | No
     loose = game.posts.unnumbered(_PASTED_POSTS_MATCHED) if None in known else []
     if not loose:
         return
-    floor, round_began = game.progress.floor, _history_end(game, posts, known)
+    floor, last_result = game.progress.floor, max((at for at, _, _ in _results(game, posts)), default=len(posts))
     for place, post in reversed(list(enumerate(posts))):
         # The same words after the last result are a new move, not last round's again.
-        candidates = (each for each in loose if not 0 < round_began <= place or each.number > floor)
+        candidates = (each for each in loose if place < last_result or each.number > floor)
         twin = next((each for each in candidates if _same_words(each.post, post)), None)
         if twin and known[place] is None:
             loose.remove(twin)
@@ -84,15 +86,18 @@ def _letters(text: str) -> str:
 def _history_end(game: Game, posts: Sequence[Post], known: Sequence[StoredPost | None]) -> int:
     """Unknown posts before this place are older than the open round: a page that shifted, or was never read."""
     floor = game.progress.floor
-    for place in reversed(range(len(posts))):
-        stored = known[place]
-        if stored and stored.number <= floor:
-            return place + 1
-        is_ours = stored.hold is Hold.OURS if stored else is_publisher(game, posts[place])
-        for draft, part in marked_drafts(game, posts[place]) if is_ours else ():
-            if draft.occasion in ROUND_STARTERS and (part.seen or draft.after_post < floor):
-                return place + 1
-    return 0
+    spent = [place for place, stored in enumerate(known) if stored and stored.number <= floor]
+    # What stands before the newest result, when that is first seen, may be late rather than old.
+    results = [place for place, draft, part in _results(game, posts) if part.seen or draft.after_post < floor]
+    return max([*spent, *results], default=-1) + 1
+
+
+def _results(game: Game, posts: Sequence[Post]) -> Iterator[tuple[int, Draft, Part]]:
+    """Our posts that began a round, with their places."""
+    for place, post in enumerate(posts):
+        for draft, part in marked_drafts(game, post) if is_publisher(game, post) else ():
+            if draft.occasion in ROUND_STARTERS:
+                yield place, draft, part
 
 
 def _add(game: Game, post: Post, pasted: bool) -> StoredPost:

@@ -9,6 +9,8 @@ from filelock import FileLock, Timeout
 from pbp.errors import PbpError
 from pbp.store.files import private_folder
 
+WORKER = "worker"
+
 
 class BusyError(PbpError):
     """Another process holds the lock."""

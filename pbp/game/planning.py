@@ -19,7 +19,7 @@ from pbp.rules.slugs import slugify
 from pbp.rules.state import State
 from pbp.rules.steps import Inputs
 from pbp.store.plans import Plan
-from pbp.store.record import Keys
+from pbp.store.record import Keys, Shown
 
 
 def make_plan(game: Game, proposal: Proposal) -> Plan:
@@ -46,16 +46,17 @@ def new_keys(game: Game, scene_name: str) -> Keys:
     return Keys(slugify(scene_name, game.record.slugs), game.record.spare_root)
 
 
-def gm_digests(game: Game) -> dict[Afterthought, str]:
+def as_shown(game: Game, plan: Plan) -> Shown:
     """To tell what the GM changes once the dice have been displayed."""
     pending = game.record.pending
     orders = {who: order for who, order in pending.orders.items() if not order.basis}
     corrections = {who: order for who, order in pending.orders.items() if order.basis}
-    return {
+    inputs = {
         Afterthought.ORDERS: digest(orders),
         Afterthought.RULINGS: digest(pending.rulings, game.last_id),
         Afterthought.READINGS: digest(corrections, pending.rejudged),
     }
+    return Shown(game.now, inputs, digest(plan.told))
 
 
 def _plan(occasion: Occasion, inputs: Inputs, rolled: Rolled, *first: Receipt) -> Plan:
@@ -84,8 +85,11 @@ def _roll_next(game: Game, keys: Keys, state: State, inputs: Inputs, *, whole_ro
 
 def _round(game: Game, keys: Keys, state: State, inputs: Inputs) -> Plan:
     plan = _plan(Occasion.ROUND, inputs, _roll_next(game, keys, state, inputs, whole_round=True))
-    shown = keys.phase.shown or {}
-    changed = tuple(what for what, now in gm_digests(game).items() if shown.get(what, now) != now)
+    shown, now = keys.phase.shown, as_shown(game, plan)
+    # A change that alters nothing the players are told was a secret one, and a note would give it away.
+    if shown is None or shown.outcome == now.outcome:
+        return plan
+    changed = tuple(what for what in Afterthought if shown.inputs.get(what) != now.inputs[what])
     return replace(plan, report=replace(plan.report, afterthoughts=changed))
 
 

@@ -64,7 +64,7 @@ def _in_play(current: Round, keys: Keys) -> Proposal | None:
     if aside.rulings and not (reserved and _rolls_openly(current, keys, aside)):
         return Proposal(Occasion.INTERLUDE, aside)
     if isinstance(step, Resolve):
-        doubts = [f"{who} {said.tick}" for who, said in current.doubtful().items() if who in step.names]
+        doubts = [f"{who} {said.tick}" for who, said in current.doubtful().items() if who in current.declarations]
         return Proposal(Occasion.ROUND, inputs, (*doubts, *play.needs_gm(current.state, inputs)))
     if isinstance(step, Announce):
         undecided = tuple(who for who in play.needs_gm(current.state, inputs) if who in step.names)

@@ -169,9 +169,7 @@ def slot_for(app: App, draft_id: int, after: str | None, *, end: bool = False) -
         who = fighter_named(game.running_state(), after).name
         slots = [slot for slot, whose in narration_slots(game, draft).items() if whose == who]
     if not slots:
-        raise InputError(
-            "{who} takes no turn in draft {id}. Put the narration at its top or end.", who=who, id=draft.id
-        )
+        raise InputError("{who} takes no turn in draft {id}. Narrate at its top or end.", who=who, id=draft.id)
     return slots[0]
 
 

@@ -76,6 +76,11 @@ def _summarise(game: Game, notices: list[Notice]) -> None:
     turns = (current and not correcting and current.turns()) or Turns(current.state.round if current else 0, ())
     if current and not correcting:
         notices = [*notices, *_about_the_table(current, stopped), *current.notices()]
+    if record.restored:
+        word = Message(
+            "{game} is paused, as its state may be older than its thread. Run pbp recover {game}.", game=game.name
+        )
+        notices = [notice(Concern.NOTE, word), *notices]
     record.overview = Overview(
         scene=current.state.name if current else None,
         round=turns.round,

@@ -5,7 +5,7 @@ from datetime import datetime
 from pbp.game.advancing import advance
 from pbp.game.app import Game
 from pbp.game.clock import start_from_publication
-from pbp.game.planning import gm_digests
+from pbp.game.planning import as_shown
 from pbp.game.wording import narrated, split_into_parts, write_final
 from pbp.render.report import Occasion
 from pbp.store.drafts import Draft, Status
@@ -56,5 +56,6 @@ def close(game: Game, draft: Draft, status: Status) -> None:
 
 def note_dice_shown(game: Game, draft: Draft) -> None:
     keys = game.record.keys
-    if keys and keys.phase.shown is None and draft.occasion is Occasion.ROUND and draft.rolls_dice:
-        keys.phase.shown, keys.phase.shown_at = gm_digests(game), game.now
+    is_first = keys and keys.phase.shown is None and draft.occasion is Occasion.ROUND and draft.rolls_dice
+    if keys and is_first and (plan := game.drafts.plan(draft)):
+        keys.phase.shown = as_shown(game, plan)

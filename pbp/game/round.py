@@ -1,6 +1,6 @@
 """The open round: all that players and the GM have said toward the next post, and what the rules want next."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from pbp.game.app import Game, player_of
 from pbp.game.asides import note_absences, rolls_asked, standing_orders
@@ -18,8 +18,9 @@ from pbp.store.record import Order
 from pbp.store.remarks import Concern, Notice, notice
 
 
-def is_fighting(state: State) -> bool:
-    return not isinstance(play.next_step(state, ()), Idle | Over)
+def is_fighting(state: State, ordered: Collection[str] = ()) -> bool:
+    """An order to a hidden enemy starts a fight."""
+    return not isinstance(play.next_step(state, ordered), Idle | Over)
 
 
 class Round:
@@ -29,7 +30,7 @@ class Round:
         self.progress = game.progress
         self.heard, self._unheard = hear(game, state)
         note_absences(game, state, self.heard)
-        self.fighting = is_fighting(state)
+        self.fighting = is_fighting(state, game.record.pending.orders)
         self._posted = Declarations(state, self.progress, self.heard if self.fighting else ())
         unspent = [post for post in self.heard if post.stored.number > self.progress.read_up_to]
         self.standing = standing_orders(unspent)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 
 from pbp.dice import receipts
+from pbp.dice.chain import LAST_PHASE, key_for
+from pbp.dice.receipts import Closing, Rolls
 from pbp.forums.forum import Post
 from pbp.game.accounts import characters_of, is_proven, is_publisher
 from pbp.game.advancing import ROUND_STARTERS, move_on
@@ -39,6 +41,21 @@ def note_sightings(game: Game, stored: StoredPost, following: Collection[str]) -
             game.record.publishers.append(author)
         if not part.seen:
             _see(game, stored, draft, part.marker, following)
+
+
+def note_keys(game: Game, text: str) -> None:
+    """A key that is out, whoever posted it, is never rolled with again. If we took it for secret, the game stops."""
+    record, keys = game.record, game.record.keys
+    if keys is None:
+        return
+    for receipt in receipts.read(text):
+        if isinstance(receipt, Rolls | Closing) and receipt.key == keys.root:
+            keys.revealed = True
+        elif isinstance(receipt, Rolls) and 0 < receipt.phase <= LAST_PHASE and receipt.scene == keys.slug:
+            is_true = receipt.key == key_for(keys.root, receipt.phase)
+            keys.seen_phase = max(keys.seen_phase, receipt.phase if is_true else 0)
+    if keys.seen_phase >= keys.phase.number and not record.restored:
+        record.suspect_dice(game.now)
 
 
 def _may_publish(game: Game, stored: StoredPost, part: Part) -> bool:

@@ -36,7 +36,7 @@ def read_ruling(
         raise InputError('There is no ruling "{kind}". Did you mean: {names}?', kind=typed_kind, names=", ".join(like))
     kind, warnings = _KINDS[tag], tuple[Message, ...]()
     values = _values(kind, words) | {key: value for key, value in placing.items() if value}
-    values |= {key: fighter_named(state, values[key]).name for key in _NAMES if key in values}
+    values |= {key: fighter_named(state, str(values[key])).name for key in _NAMES if key in values}
     if kind in (Add, CorrectSheet):
         values, warnings = _with_sheets(app, state, kind, values)
     elif kind in (SetPool, SetDurability):

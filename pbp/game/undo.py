@@ -9,7 +9,7 @@ from pbp.game.release import close
 from pbp.render.report import Occasion
 from pbp.rules.moves import Source
 from pbp.store.drafts import OUTGOING, Status
-from pbp.store.journal import Entry
+from pbp.store.journal import NO_DRAFT, Entry
 from pbp.store.record import Order, Pending, PendingRuling
 
 _UNDOABLE = (Occasion.ROUND, Occasion.INTERLUDE, Occasion.CORRECTION)
@@ -30,7 +30,7 @@ def undo(app: App, name: str, *, reopen: bool = False) -> bool:
                 ) from None
     with app.changing(name) as game:
         *intentions, entry = _to_take_back(game)
-        published = app.draft(entry.draft).may_be_out and bool(app.draft(entry.draft).parts)
+        published = _is_out(game, entry)
         if reopen and not (published and game.journal.plan(entry).takes_turns):
             raise InputError("Only a published round can be reopened. Undo this one without --reopen.")
         for undone in (*intentions, entry):
@@ -62,7 +62,7 @@ def _to_take_back(game: Game) -> list[Entry]:
     for entry in game.journal.newest(_MOST_INTENTIONS):
         if entry.undone and entry.occasion is Occasion.INTENTION:
             continue
-        if entry.undone:
+        if entry.undone or entry.draft == NO_DRAFT:
             raise InputError("Only the last result can be undone. Mend an older mistake with a ruling.")
         taken.append(entry)
         if entry.occasion in _UNDOABLE or (entry.occasion is Occasion.OPENING and not entry.published):
@@ -72,11 +72,17 @@ def _to_take_back(game: Game) -> list[Entry]:
     raise InputError("{game} has no result to take back. An opening or a closing post stands for good.", game=game.name)
 
 
+def _is_out(game: Game, entry: Entry) -> bool:
+    draft, phase, keys = game.app.draft(entry.draft), game.journal.plan(entry).phase, game.record.keys
+    key_is_seen = bool(phase and keys and phase.number <= keys.seen_phase and entry.occasion is not Occasion.CORRECTION)
+    return bool(draft.parts) and (draft.may_be_out or key_is_seen)
+
+
 def _strike(game: Game, entry: Entry) -> None:
     draft = game.app.draft(entry.draft)
     if draft.status is Status.SENDING:
         raise InputError("Post {id} is being sent. Undo it once it is known to be in the thread or not.", id=draft.id)
-    if entry.occasion is Occasion.OPENING and draft.may_be_out:
+    if entry.occasion is Occasion.OPENING and _is_out(game, entry):
         raise InputError("The opening may be in the thread already. End the scene instead.")
     entry.undone = True
     game.journal.save(entry)

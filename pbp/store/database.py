@@ -2,12 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlite_utils import Database
 
+from pbp.errors import PbpError
 from pbp.rules import codec
 from pbp.store.drafts import Drafts
 from pbp.store.files import BACKUPS, DATABASE, StoreError, private_file, private_folder
@@ -15,9 +16,11 @@ from pbp.store.journal import Journal
 from pbp.store.migrations import MIGRATIONS
 from pbp.store.notifications import Notifications
 from pbp.store.posts import Posts
-from pbp.store.record import Record, Urgency
+from pbp.store.record import Following, Record, Urgency
+from pbp.store.remarks import Remark
 
 _PATIENCE_SECONDS = 60
+_IS_BACKUP = 1  # a copy bears this mark, so that it is known as restored however it is put back
 
 
 class Store:
@@ -28,6 +31,8 @@ class Store:
             self._db = Database(sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS), execute_plugins=False)
             self._migrate()
             self._db.execute("pragma foreign_keys = on")
+            if self._db.execute("pragma user_version").fetchone()[0] == _IS_BACKUP:
+                self._pause_restored()
         self.drafts = Drafts(self._db)
         self.notifications = Notifications(self._db)
 
@@ -66,7 +71,7 @@ class Store:
     def records(self) -> dict[str, Record]:
         with explained(self.path):
             rows = self._db.execute("select name, data from games").fetchall()
-        return {name: codec.decode(data, Record) for name, data in rows}
+        return {name: _decoded_or_flagged(data) for name, data in rows}
 
     def save_record(self, game: str, record: Record) -> None:
         self._db.execute(
@@ -80,8 +85,8 @@ class Store:
         """Of the games that are not idle."""
         with explained(self.path):
             rows = self._db.execute(
-                "select name, wake_at <= :now from games where expects_posts or wake_at <= :now",
-                {"now": now.timestamp()},
+                "select name, wake_at <= ? from games where expects_posts or wake_at <= ?",
+                [now.timestamp()] * 2,
             )
             return {name: Urgency.NOW if is_due else Urgency.WAITING for name, is_due in rows}
 
@@ -92,6 +97,8 @@ class Store:
         try:
             with explained(path):
                 self._db.execute("vacuum into ?", [str(private_file(unfinished))])
+                with closing(sqlite3.connect(unfinished)) as copy:
+                    copy.execute(f"pragma user_version = {_IS_BACKUP}")
             unfinished.replace(path)
         finally:
             unfinished.unlink(missing_ok=True)
@@ -112,6 +119,15 @@ class Store:
             finally:
                 self._db.rollback()
 
+    def _pause_restored(self) -> None:
+        """Keys that this copy takes for secret may have been published since it was made."""
+        with self.writing():
+            for game, record in self.records().items():
+                record.suspect_dice(datetime.now(UTC))
+                self.save_record(game, record)
+            self._db.execute("update notifications set due = null")
+            self._db.execute("pragma user_version = 0")
+
     def _migrate(self) -> None:
         applied = {migration.name for migration in MIGRATIONS.applied(self._db)}
         known = {migration.name for migration in MIGRATIONS.pending(Database(memory=True, execute_plugins=False))}
@@ -127,6 +143,21 @@ class Store:
                 MIGRATIONS.apply(self._db)
         elif self._db.journal_mode != "wal":  # a copy is made without it
             self._db.enable_wal()
+
+
+def _decoded_or_flagged(data: bytes) -> Record:
+    """One spoilt game must not hide the others."""
+    try:
+        record: Record = codec.decode(data, Record)
+    except PbpError as error:
+        return Record(Following(trouble=Remark.of(error.message)))
+    return record
+
+
+def holds_state(path: Path) -> bool:
+    """Whether the file is a state of pbp's at all. An empty file would open as a new one."""
+    with explained(path), closing(sqlite3.connect(path)) as connection:
+        return bool(MIGRATIONS.applied(Database(connection, execute_plugins=False)))
 
 
 @contextmanager

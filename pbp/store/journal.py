@@ -13,6 +13,8 @@ from pbp.rules.state import Fighter, State
 from pbp.store.plans import Plan, Progress, pack, unpack
 from pbp.store.record import Clock, Keys, Pending
 
+NO_DRAFT = 0  # of the entry that marks rounds lost with a restored backup
+
 
 class Rewind(Struct, frozen=True):
     """The game just before an approval, for undo to go back to."""

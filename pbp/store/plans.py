@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pbp.dice.receipts import Receipt, Rolls
 from pbp.render.report import Occasion, Report
 from pbp.rules import codec
-from pbp.rules.events import Changed, SceneChanged, TurnBegan
+from pbp.rules.events import Changed, Event, SceneChanged, TurnBegan
 from pbp.rules.steps import Inputs
 from pbp.store.record import Phase
 
@@ -42,9 +42,12 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     @property
     def is_silent(self) -> bool:
         """All of it is secret, so it is journalled and nothing is posted."""
-        told = (event for event in self.report.events if not isinstance(event, Changed | SceneChanged))
         bare = self.report.occasion is Occasion.INTERLUDE and not self.receipts and not self.report.narration
-        return bare and all(event.secret for event in told)
+        return bare and not self.told
+
+    @property
+    def told(self) -> list[Event]:
+        return [each for each in self.report.events if not each.secret and not isinstance(each, Changed | SceneChanged)]
 
 
 class _Packed(Struct):

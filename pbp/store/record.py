@@ -4,6 +4,7 @@ from datetime import datetime
 from enum import Enum, auto
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from pbp.dice.cut import NO_CUT
 from pbp.forums.forum import Manner
@@ -37,6 +38,14 @@ class Following(Struct, omit_defaults=True):
     refused_login: str = ""  # a salted hash, to tell when the password has changed
 
 
+class Shown(Struct, frozen=True):
+    """A round's draft when its dice were first displayed."""
+
+    at: datetime
+    inputs: dict[Afterthought, str]  # digests of what the GM had said
+    outcome: str  # the digest of what players would have been told
+
+
 class Phase(Struct, omit_defaults=True):
     """The next post that rolls dice."""
 
@@ -46,8 +55,7 @@ class Phase(Struct, omit_defaults=True):
     seek_after: int | None = None  # the cut is the first player's post with a higher number
     settled: bool = False  # a post gave the cut, or dice were rolled without one
     for_round: bool = False  # the round was rolled with it, so no smaller roll may use it up
-    shown: dict[Afterthought, str] | None = None  # digests of the GM's inputs when the dice were first displayed
-    shown_at: datetime | None = None
+    shown: Shown | None = None
     replaces: int | None = None
 
 
@@ -55,6 +63,7 @@ class Keys(Struct, omit_defaults=True):
     slug: str
     root: str
     phase: Phase = field(default_factory=Phase)
+    seen_phase: int = 0  # the highest whose key has been seen in the thread
     revealed: bool = False  # a post lost with a restored backup gave the root away
 
 
@@ -138,3 +147,7 @@ class Record(Struct, omit_defaults=True):
     notes: list[Notice] = []  # shown until the next result
     overview: Overview = Overview()
     wake_at: datetime | None = None  # when time alone will bring something to do
+
+    def suspect_dice(self, now: datetime) -> None:
+        self.restored, self.paused_at, self.spare_root = True, self.paused_at or now, None
+        self.overview, self.wake_at = replace(self.overview, settings="restored"), now

@@ -12,6 +12,9 @@ from datetime import UTC, datetime, timedelta
 
 import tomlkit
 
+from pbp.dice import receipts
+from pbp.dice.thread import Posting
+from pbp.dice.verify import verify
 from pbp.game import queue
 from pbp.game.app import App
 from pbp.game.pasting import paste_post
@@ -175,3 +178,16 @@ class Table:
 
     def notices(self, concern=None):
         return [each.remark.text() for each in self.record.overview.notices if concern in (None, each.concern)]
+
+
+def rolls_in(text):
+    """The first receipt of dice in a post."""
+    return next(each for each in receipts.read(text) if isinstance(each, receipts.Rolls))
+
+
+def faces_in(text):
+    return {roll.label: roll.faces for roll in rolls_in(text).rolls}
+
+
+def verifies(*texts):
+    return verify([Posting(text) for text in texts]).passed

@@ -1,0 +1,52 @@
+"""Backing the state up, and going on from a backup."""
+
+from pathlib import Path
+
+import click
+
+from pbp.cli.common import open_app, say, show
+from pbp.messages import Message
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+def backup(file: Path | None) -> None:
+    """Write a consistent copy of the state, and print where. It holds the dice keys: keep it private."""
+    from pbp.game.backups import back_up
+
+    show(str(back_up(open_app(), file)))
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def restore(file: Path) -> None:
+    """Put a backup in place of the state. Every game comes back paused, until `pbp recover`."""
+    from pbp.game import backups
+
+    if kept := backups.restore(open_app(), file):
+        say(Message("The state that it replaced is kept as {file}", file=str(kept)))
+    say(Message("The backup is restored, and every game is paused. Now run pbp recover for each."))
+
+
+@click.command()
+@click.argument("game")
+@click.option("--phase", type=click.IntRange(0, 999), help="The highest phase in the thread, if pbp cannot read it.")
+@click.option("--round", "next_round", type=click.IntRange(min=1), help="The round that players are now declaring.")
+@click.option("--closed", is_flag=True, help="The scene's closing post is in the thread.")
+def recover(game: str, phase: int | None, next_round: int | None, closed: bool) -> None:
+    """After a restore, find what was lost and move the dice past every key that is out."""
+    from pbp.game import recovery
+
+    lost = recovery.recover(open_app(), game, phase=phase, next_round=next_round, closed=closed)
+    if lost.rounds:
+        say(Message("Rounds {first} to {last} are not in the backup.", first=lost.rounds[0], last=lost.rounds[-1]))
+    if lost.phases:
+        say(Message("The dice go on from phase {phase}. Put the position right with rulings.", phase=lost.phases.stop))
+    else:
+        say(Message("No roll is missing."))
+    if lost.closed:
+        say(Message("The scene's last key is out, so it goes on under a new anchor."))
+    say(Message("When the position is right, run pbp resume {game}.", game=game))
+
+
+COMMANDS = [backup, restore, recover]

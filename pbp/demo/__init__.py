@@ -1,0 +1,1 @@
+"""A sample game, played through the same code as a real one."""

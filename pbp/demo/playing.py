@@ -1,0 +1,57 @@
+"""The sample game with a GM who approves everything, or with a real one at the desk."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pbp.demo.troupe import GAME, Troupe
+from pbp.errors import PbpError
+from pbp.game import queue
+from pbp.game.scenes import end_scene
+from pbp.game.status import game_status
+from pbp.store.drafts import Status
+
+MOST_ROUNDS = 30
+_SECONDS_BETWEEN_POSTS = 2
+
+log = logging.getLogger(__name__)
+
+
+def play_out(troupe: Troupe) -> Iterator[tuple[str, str]]:
+    """Every post of the thread, with its author, to the scene's end."""
+    app = troupe.app
+    while True:
+        status = game_status(app, GAME)
+        waiting = next((draft for draft in status.drafts if draft.occasion and not draft.parts), None)
+        if waiting:
+            (queue.resolve if waiting.status is Status.REVIEW else queue.approve)(app, waiting.id)
+        elif status.record.overview.round > MOST_ROUNDS and not status.drafts:
+            end_scene(app, GAME)
+        elif post := troupe.next_post():
+            yield post
+        elif status.record.keys:
+            end_scene(app, GAME)
+        else:
+            return
+
+
+@contextmanager
+def posting(troupe: Troupe) -> Iterator[None]:
+    """The players keep posting until the block ends."""
+    stopped = threading.Event()
+
+    def keep_posting() -> None:
+        while not stopped.wait(_SECONDS_BETWEEN_POSTS):
+            try:
+                troupe.next_post()
+            except PbpError as error:  # the GM may have changed or removed the game
+                log.debug("%s", error)
+
+    players = threading.Thread(target=keep_posting)
+    players.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        players.join()

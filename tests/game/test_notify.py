@@ -1,0 +1,78 @@
+import pytest
+
+from pbp.errors import InputError
+from pbp.forums.forum import ForumError
+from pbp.game.notify import check_addresses, send_notifications
+from tests.support.receiver import receiver
+
+
+@pytest.fixture
+def inbox():
+    with receiver() as inbox:
+        yield inbox
+
+
+def deliver(table, later="0s"):
+    table.clock.skip(later)
+    table.poll()
+    send_notifications(table.app)
+
+
+def test_the_gm_hears_once_that_a_draft_is_ready_and_once_more_when_it_has_waited(table, inbox):
+    table.configure(notify=[inbox.address()], language="ru")
+    table.post("anna", "/pass")
+    for move in ("/pass", "/attack Ghoul"):
+        table.post("boris", move)
+        deliver(table)
+    assert inbox.texts() == ["В игре crypt вас ждёт черновик."]
+    for _ in range(3):
+        deliver(table, "20h")
+    assert inbox.texts()[1:] == ["В игре crypt вас всё ещё ждёт черновик."]
+
+
+def test_an_approved_draft_is_not_nagged_about(table, inbox):
+    table.configure(notify=[inbox.address()], reminders="off")
+    table.play_round()
+    deliver(table, "30h")
+    assert not any("still" in text for text in inbox.texts())
+
+
+def test_a_player_who_asked_is_told_of_their_turn_once_a_round(table, inbox):
+    table.configure(notify_players={"Anna": inbox.address("anna")}, reminders="off")
+    deliver(table)
+    deliver(table, "1h")
+    table.play_round()
+    deliver(table)
+    assert inbox.texts("anna") == [
+        "It is your turn in crypt, until 2027-03-03 12:00 UTC.",
+        "It is your turn in crypt, until 2027-03-03 13:00 UTC.",
+    ]
+
+
+def test_the_gm_hears_once_of_a_forum_that_keeps_failing(live, forum, inbox):
+    live.configure(notify=[inbox.address()])
+    forum.dead, heard = True, []
+    for _ in range(5):
+        with pytest.raises(ForumError):
+            live.poll()
+        send_notifications(live.app)
+        heard.append(len(inbox.texts()))
+    assert heard == [0, 0, 1, 1, 1]
+
+
+def test_a_failing_notifier_stops_no_draft_and_is_tried_again(table, inbox):
+    table.configure(notify=[inbox.address()])
+    inbox.status = 500
+    table.post("anna", "/pass")
+    table.post("boris", "/pass")
+    deliver(table)
+    assert (table.draft().kind, inbox.texts()) == ("result", [])
+    inbox.status = 200
+    deliver(table, "3m")
+    assert len(inbox.texts()) == 1
+
+
+def test_an_unknown_address_is_named_by_its_place_and_never_shown():
+    with pytest.raises(InputError, match="number 2") as refusal:
+        check_addresses(("json://127.0.0.1:9", "pigeon://secret-token"))
+    assert "secret-token" not in str(refusal.value)

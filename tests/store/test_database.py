@@ -1,0 +1,82 @@
+import os
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+from sqlite_utils import Migrations
+
+from pbp.store import database
+from pbp.store.database import Store
+from pbp.store.files import DATABASE, StoreError
+from pbp.store.migrations import first_tables
+from pbp.store.record import Record
+
+
+def next_version(step):
+    migrations = Migrations("pbp")
+    migrations()(first_tables)
+    migrations(name="next_step")(step)
+    return migrations
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A state with one game in it."""
+    with closing(Store(tmp_path / "state")) as store, store.writing():
+        store.save_record("crypt", Record(last_post=7))
+    return tmp_path / "state"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes")
+def test_only_the_owner_can_read_the_folder_and_its_files(tmp_path):
+    (tmp_path / "state").mkdir(mode=0o755)
+    store = Store(tmp_path / "state")
+    with store.writing():
+        store.save_record("crypt", Record())
+    store.copy_to(tmp_path / "copy")
+    files = [*store.folder.iterdir(), tmp_path / "copy"]
+    assert stat.S_IMODE(store.folder.stat().st_mode) == 0o700
+    assert (len(files), {stat.S_IMODE(file.stat().st_mode) for file in files}) == (4, {0o600})
+
+
+def test_a_transaction_that_fails_stores_nothing(folder):
+    store = Store(folder)
+    with pytest.raises(KeyError), store.writing():
+        store.save_record("crypt", Record(last_post=8))
+        raise KeyError
+    assert store.record("crypt").last_post == 7
+
+
+def test_a_state_is_backed_up_before_it_is_migrated(folder, monkeypatch):
+    monkeypatch.setattr(database, "MIGRATIONS", next_version(lambda db: db.execute("delete from games")))
+    assert Store(folder).records() == {}
+    with closing(sqlite3.connect(folder / "backups" / "before-upgrade-1.sqlite3")) as copy:
+        assert copy.execute("select name from games").fetchall() == [("crypt",)]
+
+
+def test_a_newer_state_is_refused_untouched(folder, monkeypatch):
+    with monkeypatch.context() as newer:
+        newer.setattr(database, "MIGRATIONS", next_version(lambda db: None))
+        Store(folder).close()
+    before = (folder / DATABASE).read_bytes()
+    with pytest.raises(StoreError, match="Upgrade pbp"):
+        Store(folder)
+    assert (folder / DATABASE).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda data: b"rubbish" * 999, lambda data: data[:9000], lambda data: data[:4096] * 9]
+)
+def test_a_damaged_state_is_refused_untouched(folder, spoil):
+    spoilt = spoil((folder / DATABASE).read_bytes())
+    (folder / DATABASE).write_bytes(spoilt)
+    with pytest.raises(StoreError, match=r"damaged.*pbp restore"):
+        Store(folder).check_integrity()
+    assert (folder / DATABASE).read_bytes() == spoilt
+
+
+def test_a_state_folder_that_cannot_be_made_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(StoreError, match="Cannot write"):
+        Store(tmp_path / "file" / "state")

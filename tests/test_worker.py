@@ -1,0 +1,73 @@
+import threading
+from datetime import timedelta
+
+import pytest
+
+from pbp.config.settings import GameSettings
+from pbp.game.app import App
+from pbp.store.record import Urgency
+from pbp.worker import pause_for, poll_once, working
+from tests.support.board import board
+from tests.support.command import eventually
+from tests.support.table import write_config
+
+GAME = GameSettings("crypt", "paste")
+
+
+@pytest.mark.parametrize(
+    ("urgency", "failures", "minutes"),
+    [(Urgency.WAITING, 0, 2), (None, 0, 10), (Urgency.NOW, 0, 1 / 60), (Urgency.NOW, 3, 8), (Urgency.WAITING, 99, 60)],
+)
+def test_polling_slows_while_nothing_is_due_and_backs_off_from_errors(urgency, failures, minutes):
+    assert pause_for(GAME, urgency, failures) == timedelta(minutes=minutes)
+
+
+def game_on(name, topic):
+    return {"name": name, "thread": topic.url, "poll_every": "1s"}
+
+
+def test_a_forum_that_hangs_delays_no_other(tmp_path):
+    released = threading.Event()
+    with board() as hanging, board() as healthy:
+        hanging.intercept = lambda request: released.wait(60) and None
+        topic = healthy.add_topic()
+        app = App(write_config(tmp_path, game_on("hanging", hanging.add_topic()), game_on("healthy", topic)))
+        with working(app):
+            eventually(lambda: hanging.requests and app.store.record("healthy").last_post == 1)
+            assert app.store.record("hanging").last_post == 0
+            released.set()
+
+
+def test_each_host_gets_one_request_at_a_time(tmp_path):
+    inside, overlaps = threading.Semaphore(), []
+    with board() as forum:
+
+        def watched(request):
+            alone = inside.acquire(blocking=False)
+            overlaps.append(not alone)
+            threading.Event().wait(0.02)
+            inside.release()
+
+        forum._lock, forum.intercept = threading.Semaphore(99), watched
+        app = App(write_config(tmp_path, *(game_on(f"game {number}", forum.add_topic()) for number in range(8))))
+        assert poll_once(app) == {}
+    assert len(overlaps) >= 8
+    assert not any(overlaps)
+
+
+def test_a_game_added_to_the_configuration_is_followed_without_a_restart(tmp_path):
+    with board() as forum:
+        app = App(write_config(tmp_path))
+        with working(app):
+            (tmp_path / "config.toml").write_text("[[game]", encoding="utf-8")
+            write_config(tmp_path, game_on("crypt", forum.add_topic()))
+            assert eventually(lambda: app.store.record("crypt").last_post) == 1
+
+
+def test_a_game_whose_state_is_spoilt_stops_no_other(tmp_path):
+    with board() as forum:
+        app = App(write_config(tmp_path, game_on("spoilt", forum.add_topic()), game_on("sound", forum.add_topic())))
+        app.store._db.execute("insert into games (name, data) values ('spoilt', '{')")
+        assert list(poll_once(app)) == ["spoilt"]
+        records = app.store.records()
+        assert (records["sound"].last_post, "cannot be read" in records["spoilt"].following.trouble.text()) == (1, True)
