@@ -121,6 +121,6 @@ def work_ongoing(table: Table, name: str) -> None:
     for effect in table[name].effects:
         pool = effect.pool or table.system.health
         if effect.ongoing > 0:
-            table.system.harm(table, name, pool, effect.ongoing, Cause.ONGOING, source=effect.name)
+            table.system.harm(table, name, pool, effect.ongoing, Cause.ONGOING, name=effect.name)
         elif effect.ongoing < 0:
             table.heal(name, pool, -effect.ongoing, Cause.ONGOING, name=effect.name)

@@ -96,7 +96,7 @@ def cast(turn: Turn, use: Use) -> None:
     )
     for pool, amount in use.cost.items():
         if amount and pool in turn.me.pools:
-            table.system.harm(table, name, pool, amount, Cause.COST, source=ability.name)
+            table.system.harm(table, name, pool, amount, Cause.COST, name=ability.name)
     if ability.magic:
         provoke(table, Trigger.CASTS, name)
     if table.rehearsing:

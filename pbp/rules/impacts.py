@@ -39,7 +39,7 @@ def inflict(
     pool = impact.pool or table.system.health
     if impact.damage is not None and not struck and not table[who].dead:
         amount, roll = roll_amount(table, mark, by, impact.damage)
-        table.system.harm(table, who, pool, amount, Cause.ABILITY, by, source, roll)
+        table.system.harm(table, who, pool, amount, Cause.ABILITY, by=by, name=source, roll=roll)
     if impact.note:
         table.flag(by, Flag.DESCRIBED, target=who, name=source, text=impact.note)
     if table[who].dead:

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from pbp.messages import Message
     from pbp.rules.abilities import Ability, Impact
     from pbp.rules.event_keys import Cause
-    from pbp.rules.events import Roll
     from pbp.rules.keys import Pool, Slot
     from pbp.rules.moves import Declaration, Move, Repertoire
     from pbp.rules.state import Cover, Fighter, Gauge, HouseRules, Injury, Sheet, State
@@ -101,18 +100,8 @@ class System(Protocol):
     def check(self, table: Table, name: str, move: Move, slot: Slot) -> bool:
         """It costs nothing. Raises Illegal."""
 
-    def harm(
-        self,
-        table: Table,
-        name: str,
-        pool: Pool,
-        amount: int,
-        cause: Cause,
-        by: str | None = None,
-        source: str | None = None,
-        roll: Roll | None = None,
-    ) -> None:
-        """Past all protection, with the rolls that the book makes for it."""
+    def harm(self, table: Table, name: str, pool: Pool, amount: int, cause: Cause, /, **details: Any) -> None:
+        """Past all protection, with the rolls that the book makes for it. The details are fields of `Harmed`."""
 
     def armour_of(self, fighter: Fighter) -> str | None:
         """The item that wear falls on."""

@@ -34,9 +34,6 @@ class Turn(ABC):
         """It is called for the unconscious too."""
 
     @abstractmethod
-    def action(self, move: Move) -> Callable[[Move], None] | None: ...
-
-    @abstractmethod
     def end(self) -> None: ...
 
     @abstractmethod
@@ -59,6 +56,13 @@ class Turn(ABC):
                 self.refuse(move, illegal)
         if self.me.able:
             self.end()
+
+    def action(self, move: Move) -> Callable[[Move], None] | None:
+        """A system has an action by having a method for it: `do_attack`, `do_move` and so on."""
+        return getattr(self, f"do_{move.do}", None)
+
+    def do_pass(self, move: Move) -> None:
+        self.table.tell(self.name, Happening.PASSES)
 
     def perform(self, move: Move) -> None:
         action = self.action(move)

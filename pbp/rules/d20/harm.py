@@ -1,11 +1,13 @@
 """Hit points: thresholds, injuries, bleeding and death."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from pbp.rules.d20.house_rules import rules_of
 from pbp.rules.d20.sheet import sheet_of
 from pbp.rules.event_keys import Cause, Happening, Verdict
-from pbp.rules.events import Attempt, Checked, Roll
+from pbp.rules.events import Attempt, Checked
 from pbp.rules.keys import Condition, Pool, Purpose, Slot, Zone
 from pbp.rules.state import Fighter, Injury
 from pbp.rules.table import Table
@@ -55,18 +57,9 @@ def reckon(fighter: Fighter) -> Fighter:
     return replace(reckoned, conditions=conditions, tally={key: n for key, n in (fighter.tally | counts).items() if n})
 
 
-def harm(
-    table: Table,
-    name: str,
-    pool: Pool,
-    amount: int,
-    cause: Cause,
-    by: str | None = None,
-    source: str | None = None,
-    roll: Roll | None = None,
-) -> None:
+def harm(table: Table, name: str, pool: Pool, amount: int, cause: Cause, /, **details: Any) -> None:
     if amount > 0 and not table[name].dead:
-        table.take(name, pool, amount, cause, by=by, name=source, roll=roll)
+        table.take(name, pool, amount, cause, **details)
         suffer(table, name, amount)
 
 

@@ -1,5 +1,7 @@
 """Condition levels, limb tracks and the tables at zero."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from pbp.rules.event_keys import Cause, Flag, Happening, RollKind, Verdict
@@ -94,15 +96,7 @@ class Hurt:
     def _me(self) -> Fighter:
         return self._table[self._name]
 
-    def lose(
-        self,
-        pool: Pool,
-        amount: int,
-        cause: Cause,
-        by: str | None = None,
-        source: str | None = None,
-        roll: Roll | None = None,
-    ) -> None:
+    def lose(self, pool: Pool, amount: int, cause: Cause, /, **details: Any) -> None:
         me = self._me
         if amount <= 0 or me.dead:
             return
@@ -111,7 +105,7 @@ class Hurt:
         had = me.pools[pool]
         if not had and pool is not Pool.VITALITY:
             return
-        self._table.take(self._name, pool, min(amount, had), cause, by=by, name=source, roll=roll)
+        self._table.take(self._name, pool, min(amount, had), cause, **details)
         if amount >= had and (had or rules_of(self._table.state).death_roll_on_each_loss):
             self._due.add(pool)
         if pool is Pool.VITALITY:

@@ -10,7 +10,6 @@ from pbp.messages import Message
 from pbp.rules.abilities import Ability, Impact
 from pbp.rules.casting import reach_of
 from pbp.rules.event_keys import Cause
-from pbp.rules.events import Roll
 from pbp.rules.fudge import checks, costs, harm, order, reading, recovery, tactics
 from pbp.rules.fudge.house_rules import FudgeRules, rules_of
 from pbp.rules.fudge.sheet import FudgeSheet, Kind, maxima, most_ap, sheet_of, working, works
@@ -124,19 +123,9 @@ class Fudge:
     def can_check(self, skill: str) -> bool:
         return True
 
-    def harm(
-        self,
-        table: Table,
-        name: str,
-        pool: Pool,
-        amount: int,
-        cause: Cause,
-        by: str | None = None,
-        source: str | None = None,
-        roll: Roll | None = None,
-    ) -> None:
+    def harm(self, table: Table, name: str, pool: Pool, amount: int, cause: Cause, /, **details: Any) -> None:
         hurt = harm.Hurt(table, name)
-        hurt.lose(pool, amount, cause, by, source, roll)
+        hurt.lose(pool, amount, cause, **details)
         hurt.settle()
 
     def armour_of(self, fighter: Fighter) -> str | None:

@@ -1,45 +1,35 @@
 """A turn: action points, and what they buy."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from math import ceil
 
 from msgspec.structs import replace
 
 from pbp.rules.abilities import Ability
 from pbp.rules.casting import ability_of, cast, prepare, reach_of
 from pbp.rules.event_keys import Cause, Flag, Happening, Refusal
-from pbp.rules.events import Moved
 from pbp.rules.fudge.attacks import Swing, after_drawing, aimed_at, attack_on, is_throw, swing_of
 from pbp.rules.fudge.blow import strike, with_ability
 from pbp.rules.fudge.checks import make_check, strain
 from pbp.rules.fudge.costs import LONG_THROW, SIMPLE_AP, ability_cost, cell_ap, draw_ap, going_of, turn_ap
 from pbp.rules.fudge.defence import lacks_for, parry_cost
-from pbp.rules.fudge.house_rules import rules_of
+from pbp.rules.fudge.footwork import Footwork, whole_cells
 from pbp.rules.fudge.sheet import Kind, overfull, sheet_of, working
-from pbp.rules.grid import Going, distance, grid_of
+from pbp.rules.grid import distance, grid_of
 from pbp.rules.illegal import Illegal, item_of
 from pbp.rules.keys import Condition, Defence, Pool, Slot, Zone
-from pbp.rules.moves import Action, Declaration, Move
+from pbp.rules.moves import Action, Move
 from pbp.rules.reactions import tidy_ready
 from pbp.rules.state import Fighter, Stance
-from pbp.rules.table import Mark, Table
-from pbp.rules.turn import Turn
-from pbp.rules.walking import foes_of, walk, way_from, way_near, way_to
+from pbp.rules.table import Mark
+from pbp.rules.walking import foes_of, way_to
 from pbp.rules.words import canonical
 
 _FOCUS_WILL = 1
 _NO_STANCE = Stance()
 
 
-class FudgeTurn(Turn):
-    def __init__(self, table: Table, declaration: Declaration) -> None:
-        super().__init__(table, declaration)
-        self.rules = rules_of(table.state)
-        self.ap = 0
-        self._spent = False
-        self._kept = 0
-        self._placed_shield = False
+class FudgeTurn(Footwork):
+    _placed_shield = False
 
     def begin(self) -> None:
         table, name = self.table, self.name
@@ -61,21 +51,6 @@ class FudgeTurn(Turn):
                 return parry_cost(self.me, self.rules)
         return self.me.standing.keep_ap or 0
 
-    def action(self, move: Move) -> Callable[[Move], None] | None:
-        return {
-            Action.ATTACK: self._attack,
-            Action.MOVE: self._move,
-            Action.DEFEND: self._defend,
-            Action.USE: self._use,
-            Action.CHECK: self._check,
-            Action.READY: self._ready,
-            Action.EQUIP: self._equip,
-            Action.COVER: self._cover,
-            Action.CONCENTRATE: self._focus,
-            Action.INTERACT: self._interact,
-            Action.PASS: lambda move: self.table.tell(self.name, Happening.PASSES),
-        }.get(move.do)
-
     def end(self) -> None:
         if not self._placed_shield:
             self._place_shield_unasked(self.me.standing.cover)
@@ -96,18 +71,9 @@ class FudgeTurn(Turn):
             attack = aimed_at(attack, self.table[target], zone)
         return strike(self.table, mark, self.name, target, attack)
 
-    def _afford(self, ap: int) -> None:
-        if ap > self.ap:
-            raise Illegal(Refusal.NO_AP, need=ap, have=self.ap)
-
-    def _spend(self, ap: int) -> None:
-        self._afford(ap)
-        self.ap -= ap
-        self._spent = self._spent or ap > 0
-
     # Attacks
 
-    def _attack(self, move: Move) -> None:
+    def do_attack(self, move: Move) -> None:
         swing, victim = swing_of(self.me, move, self.rules), self.victim(move.target)
         if not self._attack_once(move, swing, victim) or self.table.rehearsing:
             return
@@ -170,30 +136,14 @@ class FudgeTurn(Turn):
         self.table.tell(self.name, Happening.TARGET_DOWN, target=fallen.name)
         return None
 
-    def _close_in(self, target: Fighter, reach: int, ap: int, move: Move) -> bool:
-        """Walks into reach, or as far as the AP go. Whether the walker is still able to act."""
-        state, start = self.table.state, self.me.at
-        if start and target.at and distance(start, target.at) > reach and not self.reacting:
-            going = going_of(state, self.me)
-            path = way_near(state, start, target.at, reach, going)[: _cells(move.distance)]
-            arrives = bool(path) and distance(path[-1], target.at) <= reach
-            in_time = arrives and grid_of(state.map).cost(path, going) + ap <= self.ap
-            self._walk(
-                grid_of(state.map).affordable(path, self.ap if in_time else self.ap - self._kept, going), going, move
-            )
-        if self.me.able:
-            self.require_reach(target, reach)
-            self._afford(ap)
-        return self.me.able
-
-    def _use(self, move: Move) -> None:
+    def do_use(self, move: Move) -> None:
         use = prepare(self, move)
         ap, reach = use.cost[Pool.AP], reach_of(use.ability)
         if use.targets:
             target = self.table[use.targets[0]]
             if use.ability.strikes and len(use.targets) == 1 and self.spared(target):
                 if stand_in := self._next_foe(target, reach, ap):
-                    self._use(replace(move, target=stand_in.name))
+                    self.do_use(replace(move, target=stand_in.name))
                 return
             if use.ability.strikes:
                 aimed_at(with_ability(self.me, use.ability), target, move.zone)
@@ -203,54 +153,9 @@ class FudgeTurn(Turn):
         self._spend(ap)
         cast(self, use)
 
-    # Movement
-
-    def _move(self, move: Move) -> None:
-        other = self.target(move.toward or move.away_from) if move.toward or move.away_from else None
-        if self.me.at is None:
-            cells = max(1, _cells(move.distance) or 1)
-            ap = cells * cell_ap(self.me, self.rules)
-            self._spend(ap)
-            self.table.emit(Moved(self.name, cells, ap=ap, **self.heading(move)))
-            self.stir(move)
-            return
-        going = going_of(self.table.state, self.me)
-        self._walk(self._path(move, self.me.at, other, going), going, move)
-
-    def _path(self, move: Move, start: str, other: Fighter | None, going: Going) -> list[str]:
-        state, grid = self.table.state, grid_of(self.table.state.map)
-        if move.to:
-            path = way_to(state, start, move.to, going)
-            self._afford(grid.cost(path, going))
-            return path
-        if other is None or other.at is None:
-            raise Illegal(Refusal.NO_DIRECTION)
-        budget, cells = self.ap - self._kept, _cells(move.distance)
-        if move.toward and distance(start, other.at) <= 1:
-            return []
-        self._afford(going.open)
-        if cells is not None:
-            budget = self.ap if move.toward else min(self.ap, cells * going.open)
-        way = (
-            way_near(state, start, other.at, 1, going)
-            if move.toward
-            else way_from(state, start, other.at, budget, going)
-        )
-        if not way and budget >= going.open:
-            raise Illegal(Refusal.NO_WAY)
-        return grid.affordable(way[:cells], budget, going)
-
-    def _walk(self, path: list[str], going: Going, move: Move) -> None:
-        def record(stretch: list[str]) -> None:
-            ap = grid_of(self.table.state.map).cost(stretch, going)
-            self._spend(ap)
-            self.table.emit(Moved(self.name, len(stretch), self.me.at, tuple(stretch), ap, **self.heading(move)))
-
-        walk(self.table, self.name, path, going, record)
-
     # The rest
 
-    def _defend(self, move: Move) -> None:
+    def do_defend(self, move: Move) -> None:
         mode = None
         if move.mode:
             if canonical(move.mode) not in set(Defence):
@@ -269,22 +174,22 @@ class FudgeTurn(Turn):
         decree = self.me.decree
         return SIMPLE_AP if decree is None or decree.ap is None else decree.ap
 
-    def _check(self, move: Move) -> None:
+    def do_check(self, move: Move) -> None:
         ap = self._check_ap()
         self._afford(ap)
         make_check(self.table, self.name, move, Slot.ACT)
         self._spend(ap)
 
-    def _interact(self, move: Move) -> None:
+    def do_interact(self, move: Move) -> None:
         self._spend(self._check_ap())
         self.tell_interaction(move)
 
-    def _ready(self, move: Move) -> None:
+    def do_ready(self, move: Move) -> None:
         if self.me.readied:
             raise Illegal(Refusal.ALREADY_READIED)
         ready, then = tidy_ready(self.table.state, self.me, move)
         if then.do is Action.DEFEND:
-            self._defend(then)
+            self.do_defend(then)
             return
         ap = self._price(then)
         self._spend(ap)
@@ -303,12 +208,12 @@ class FudgeTurn(Turn):
             going = going_of(self.table.state, me)
             return grid_of(self.table.state.map).cost(way_to(self.table.state, me.at, move.to, going), going)
         if move.do is Action.MOVE:
-            return (_cells(move.distance) or 1) * cell_ap(me, self.rules)
+            return (whole_cells(move.distance) or 1) * cell_ap(me, self.rules)
         if self.action(move) is None:
             raise Illegal(Refusal.NOT_IN_SYSTEM)
         return 0 if move.do is Action.COVER else self._check_ap()
 
-    def _equip(self, move: Move) -> None:
+    def do_equip(self, move: Move) -> None:
         me = self.me
         item = item_of(move.item or move.weapon, sheet_of(me).gear)
         if item.kind in (Kind.ARMOUR, Kind.BAG):
@@ -321,7 +226,7 @@ class FudgeTurn(Turn):
         self.table.change(self.name, held=held, dropped=dropped)
         self.table.tell(self.name, Happening.EQUIPPED, name=item.name)
 
-    def _cover(self, move: Move) -> None:
+    def do_cover(self, move: Move) -> None:
         self._place_shield(move.zones or ((move.zone,) if move.zone else ()))
         self._placed_shield = True
 
@@ -344,13 +249,9 @@ class FudgeTurn(Turn):
             except Illegal as illegal:
                 self.table.emit(illegal.event(self.name, Move(Action.COVER, zones=zones)))
 
-    def _focus(self, move: Move) -> None:
+    def do_concentrate(self, move: Move) -> None:
         if self._spent or Condition.FOCUSED in self.me.conditions:
             raise Illegal(Refusal.WHOLE_TURN)
         self._spend(self.ap)
         self.table.gain(self.name, Condition.FOCUSED)
         self.table.heal(self.name, Pool.WILL, _FOCUS_WILL, Cause.FOCUS)
-
-
-def _cells(metres: float | None) -> int | None:
-    return None if metres is None else max(0, ceil(metres))
