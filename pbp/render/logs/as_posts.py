@@ -145,7 +145,7 @@ class _Writer:
             yield f"{self._dialect.bold(self._dialect.text(lead))} {sentence}"
         if any(score.luck is not None for score in scores):
             yield self._aside(words("luck_note"))
-        if any(score.dealt.secret_blows for score in scores):
+        if any(score.dealt.secret_blows or score.taken.secret_blows for score in scores):
             yield self._aside(words("secret_note"))
 
     def _score(self, score: Score) -> str:

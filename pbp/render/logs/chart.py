@@ -6,6 +6,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from pbp.render.logs.log import LogScene
+from pbp.render.logs.passages import is_result
 from pbp.render.seen import Health, Status
 
 FULL = 100  # the height of a row; its width is one for each step
@@ -41,8 +42,8 @@ def health_percent(status: Status) -> int:
 
 
 def health_chart(scene: LogScene) -> Chart | None:
-    """A step for each round, to the state that its last post leaves. None before the first blow can have fallen."""
-    ends = {post.rounds[-1]: post.view.scene for post in scene.standing if post.round}
+    """A step for each round, to the state that its last result leaves. None until there is one."""
+    ends = {post.rounds[-1]: post.view.scene for post in scene.standing if is_result(post)}
     if not ends:
         return None
     casts = [{status.name: status for status in moment.cast} for moment in (scene.start, *ends.values())]

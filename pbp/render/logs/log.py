@@ -1,6 +1,6 @@
 """What a log may tell. Every format is written from this, and it holds only views, so none can give a secret away."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
@@ -60,26 +60,23 @@ def compile_log(
 
 
 def _scene(number: int, chapters: Iterable[Chapter], for_gm: bool, rounds: tuple[int, int] | None) -> LogScene:
-    start: Tableau | None = None
-    posts: list[LogPost] = []
-    earlier: list[str] = []
-    for chapter in chapters:
-        post = _post(chapter, for_gm)
-        if rounds and not posts and post.rounds[-1] < rounds[0]:
-            earlier += post.receipts
-        elif rounds and post.round > rounds[1] and not post.superseded:
-            break
-        else:
-            start = start or scene_view(chapter.report.before, gm=for_gm)
-            posts.append(post)
-    while rounds and posts and posts[-1].round > rounds[1]:
-        posts.pop()
-    if start is None or not posts:
+    befores, posts = zip(*((chapter.report.before, _post(chapter, for_gm)) for chapter in chapters), strict=True)
+    begin, end = _stretch(posts, *rounds) if rounds else (0, len(posts))
+    if begin >= end:
         raise InputError(
-            "Scene {scene} has no such rounds. Leave the rounds out to see which it has, or choose another scene.",
+            "Scene {scene} has no such rounds: its last is {last}. Choose other rounds, or another scene.",
             scene=number,
+            last=max(post.rounds[-1] for post in posts),
         )
-    return LogScene(number, start, tuple(posts), tuple(earlier))
+    earlier = tuple(receipt for post in posts[:begin] for receipt in post.receipts)
+    return LogScene(number, scene_view(befores[begin], gm=for_gm), posts[begin:end], earlier)
+
+
+def _stretch(posts: Sequence[LogPost], first: int, last: int) -> tuple[int, int]:
+    """One unbroken run, so that no phase is missing. A correction steps back a round, so both ends are sought late."""
+    begin = max((place for place, post in enumerate(posts, 1) if post.rounds[-1] < first), default=0)
+    end = max((place for place, post in enumerate(posts, 1) if post.round <= last), default=0)
+    return begin, end
 
 
 def _post(chapter: Chapter, for_gm: bool) -> LogPost:

@@ -60,8 +60,9 @@ class Teller:
         self.line = lru_cache(REMEMBERED)(self._line)
         self.tell = lru_cache(REMEMBERED)(self._tell)
         self._dialect = dialect
+        self._environment = post_environment(style)
         with running(_STORY):
-            self._macros: Any = post_environment(style).get_template(_STORY).module
+            self._macros: Any = self._environment.get_template(_STORY).module
 
     def tell_turn(self, actions: Iterable[Action]) -> list[Told]:
         """For reading: the wear on armour is bookkeeping, so it goes with the arithmetic of its blow."""
@@ -81,7 +82,10 @@ class Teller:
 
     def _tell(self, action: Action) -> Told:
         with running(_STORY):
-            source = _SMALL_PRINT.sub("", str(self._macros.action(action)))
+            try:
+                source = _SMALL_PRINT.sub("", str(self._macros.action(action)))
+            except Exception:
+                self._environment.handle_exception()  # raises it again, with the template's own line numbers
         lines = [line for piece in source.split("<br>") if (line := self.line(piece.strip()))]
         return Told(lines[0] if lines else "", tuple(lines[1:]))
 
