@@ -7,14 +7,16 @@ from pbp.moves.context import Context
 from pbp.moves.findings import Findings
 from pbp.moves.layout.segments import Segment, Style, after_speaker
 from pbp.moves.orders import read_orders
-from pbp.moves.reading import Reading
-from pbp.moves.verdict import verdict_on
+from pbp.moves.reading import DoubtKind, Reading
+from pbp.moves.verdict import MOST_CHARACTERS, refusal, verdict_on
 from pbp.moves.words.terms import Lexicon
 
 
 def read_commands(text: str, context: Context) -> Reading:
     """Commands on lines of their own or between semicolons. The slash may be left out."""
-    return verdict_on(text, partial(_read, text, context))
+    if len(text) > MOST_CHARACTERS:
+        return refusal(DoubtKind.TOO_LONG, MOST_CHARACTERS)
+    return verdict_on(partial(_read, text.encode(errors="replace").decode(), context))
 
 
 def _read(text: str, context: Context) -> Findings:

@@ -39,9 +39,11 @@ def vet_move(move: Move, who: str, words: str, context: Context, findings: Findi
     # A creature may have zones of its own, so only a system with none refuses a zone.
     if (move.zone or move.zones) and not repertoire.zones:
         findings.block(DoubtKind.NOT_IN_SYSTEM, words)
+    skills = (*repertoire.skills, *context.skills)
     for given, known, kind in (
         (move.mode, modes_of(repertoire), DoubtKind.NOT_IN_SYSTEM),
-        (move.skill, (*repertoire.skills, *context.skills), DoubtKind.NOT_IN_SYSTEM),
+        (move.skill, skills, DoubtKind.NOT_IN_SYSTEM),
+        (move.versus, skills, DoubtKind.NOT_IN_SYSTEM),
         (move.ability, member.abilities, DoubtKind.NOT_ON_SHEET),
         (move.weapon or move.item, member.items, DoubtKind.NOT_ON_SHEET),
     ):
@@ -56,8 +58,9 @@ def vet_move(move: Move, who: str, words: str, context: Context, findings: Findi
 
 
 def vet_standing(standing: Standing, who: str, words: str, context: Context, findings: Findings) -> None:
-    moves = [*(standing.turn or ()), *(Move(Action.DEFEND, mode=order.mode) for order in standing.defence or ())]
-    for move in (*moves, *([Move(Action.COVER, zones=standing.cover)] if standing.cover else [])):
+    defences = [Move(Action.DEFEND, mode=order.mode) for order in standing.defence or ()]
+    covers = [Move(Action.COVER, zones=zones) for zones in (standing.cover, standing.cover_start) if zones]
+    for move in (*(standing.turn or ()), *defences, *covers):
         vet_move(move, who, words, context, findings)
     if standing.tactic and standing.tactic not in context.repertoire.tactics:
         findings.block(DoubtKind.NOT_IN_SYSTEM, words, closest(standing.tactic, context.repertoire.tactics))

@@ -9,31 +9,37 @@ from pbp.moves.grammar.passage import read_passage
 from pbp.moves.layout.markup import Line, lines_of, text_of
 from pbp.moves.layout.segments import Label, Segment, Style, segments_of
 from pbp.moves.orders import read_orders
-from pbp.moves.reading import DoubtKind, Reading
-from pbp.moves.verdict import refusal, verdict_on
+from pbp.moves.reading import Doubt, DoubtKind, Reading
+from pbp.moves.verdict import MOST_CHARACTERS, refusal, verdict_on
 from pbp.moves.words.morphology import Form
 from pbp.moves.words.terms import Lexicon
 from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Action, Move
 
 MOST_MARKUP = 300_000
+_MOST_LINES = 400
 _MOST_REPEATED_LABELS = 6
 _AIMED = (Action.ATTACK, Action.USE)
 
 
 def read_post(html: str, context: Context) -> Reading:
     if len(html) > MOST_MARKUP:
-        return refusal(f"{len(html)} > {MOST_MARKUP}")
-    lines = lines_of(html)
+        return refusal(DoubtKind.TOO_LONG, MOST_MARKUP)
+    return verdict_on(partial(_read, lines_of(html), context))
+
+
+def _read(lines: list[Line], context: Context) -> Findings:
     text = text_of(lines)
-    return verdict_on(text, partial(_read, lines, text, context))
-
-
-def _read(lines: list[Line], text: str, context: Context) -> Findings:
     if not lines or not context.actors:
         return Findings(text)
+    # Of a very long post only the end is read, as that is where a summary stands.
+    ending = [line for line in lines[-_MOST_LINES:] if line.start >= len(text) - MOST_CHARACTERS]
     lexicon = Lexicon(context)
-    return _Post(segments_of(lines, lexicon), lexicon, text).read()
+    findings = _Post(segments_of(ending, lexicon), lexicon, text).read()
+    if len(ending) < len(lines):
+        cut = Doubt(DoubtKind.TOO_LONG, str(MOST_CHARACTERS))
+        (findings.doubts if findings.moves else findings.obstacles).insert(0, cut)
+    return findings
 
 
 class _Post:

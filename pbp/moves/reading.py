@@ -27,6 +27,7 @@ class DoubtKind(StrEnum):
     CONTRADICTION = "contradiction"
     UNDECIDED = "undecided"
     TOO_LONG = "too_long"
+    TOO_MANY_MOVES = "too_many_moves"
     GUESSED = "guessed"
     CONDITION = "condition"
     FRIENDLY_TARGET = "friendly_target"
@@ -98,8 +99,9 @@ def _reasons(words: str) -> dict[DoubtKind, Message]:
         DoubtKind.CONTRADICTION: Message("“{words}” disagrees with the rest of the post.", words=words),
         DoubtKind.UNDECIDED: Message("“{words}” leaves the choice open.", words=words),
         DoubtKind.TOO_LONG: Message(
-            "The post is past the reader's limit ({words}). Send the move in a short post.", words=words
+            "The post is past the limit of {words} characters, and was not read in full.", words=words
         ),
+        DoubtKind.TOO_MANY_MOVES: Message("The post holds more than {words} moves.", words=words),
         DoubtKind.GUESSED: Message("The reading of “{words}” is a guess.", words=words),
         DoubtKind.CONDITION: Message("“{words}” is a condition for the GM to judge.", words=words),
         DoubtKind.FRIENDLY_TARGET: Message("“{words}” is aimed at the character's own side.", words=words),

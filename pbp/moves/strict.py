@@ -14,6 +14,7 @@ from pbp.moves.syntax import (
     DEFENCE_FIELDS,
     FIELDS,
     LIST_SEPARATOR,
+    LISTED,
     LISTS,
     ORDERS,
     Value,
@@ -212,7 +213,7 @@ class Command:
             return mention.names[0]
         if kind is Value.TRAIT:
             return self._plain_words()
-        return self.keyword(kind.value) if isinstance(kind.value, str) else None
+        return self.keyword(kind.value) if kind in LISTED else None
 
     def _plain_words(self) -> str:
         start = self._at

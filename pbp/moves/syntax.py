@@ -1,7 +1,7 @@
 """The shape of the command form, which reading and writing share."""
 
 import tomllib
-from enum import Enum, auto
+from enum import StrEnum, auto
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,8 @@ LANGUAGE_FILES = Path(__file__).parent / "languages"
 LIST_SEPARATOR = "+"
 
 
-class Value(Enum):
-    """What follows a keyword. Those with a name for a value are listed in the table of that name."""
+class Value(StrEnum):
+    """What follows a keyword. Those in LISTED are words from the language file's table of that name."""
 
     ZONE = "zones"
     MODE = "modes"
@@ -37,6 +37,7 @@ class Value(Enum):
     TRAIT = auto()
 
 
+LISTED = frozenset({Value.ZONE, Value.MODE, Value.SKILL, Value.TRIGGER, Value.KIND, Value.TACTIC, Value.ANSWER})
 # In the order written. `then` is last because it takes the rest of the line.
 FIELDS = {
     "ability": Value.ABILITY,
@@ -63,6 +64,7 @@ FIELDS = {
     "behind": Value.COVER,
     "keep_ap": Value.INTEGER,
     "difficulty": Value.INTEGER,
+    "versus": Value.SKILL,
     "enemy": Value.PERSON,
     "ally": Value.PERSON,
     "unless": Value.PERSON,
@@ -77,6 +79,7 @@ ORDERS = {
     "defence": Value.DEFENCE,
     "keep_ap": Value.INTEGER,
     "cover": Value.ZONE,
+    "cover_start": Value.ZONE,
     "retarget": Value.ANSWER,
     "strain": Value.ANSWER,
     "traits": Value.TRAIT,
@@ -85,7 +88,7 @@ ORDERS = {
     "reload": Value.ANSWER,
     "chase": Value.NUMBER,
 }
-LISTS = frozenset({"zones", "targets", "turn", "defence", "cover", "traits", "lucky"})
+LISTS = frozenset({"zones", "targets", "turn", "defence", "cover", "cover_start", "traits", "lucky"})
 
 # The fields that need no keyword, as their values say what they are.
 BARE: dict[Action, tuple[str, ...]] = {

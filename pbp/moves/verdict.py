@@ -9,27 +9,25 @@ from pbp.moves.legality import is_complete
 from pbp.moves.reading import Doubt, DoubtKind, Reading, ReadMove, Status, Turn
 from pbp.rules.moves import Move
 
-MOST_CHARACTERS = 20_000
+MOST_CHARACTERS = 10_000
 _MOST_DOUBTS = 8
 _MOST_OPTIONS = 6
 
 
-def verdict_on(text: str, read: Callable[[], Findings]) -> Reading:
-    if len(text) > MOST_CHARACTERS:
-        return refusal(f"{len(text)} > {MOST_CHARACTERS}")
+def verdict_on(read: Callable[[], Findings]) -> Reading:
     try:
         findings = read()
     except TooManyMovesError:
-        return refusal(f"> {MOST_MOVES} ×", text)
+        return refusal(DoubtKind.TOO_MANY_MOVES, MOST_MOVES)
     doubts = tuple(dict.fromkeys(findings.obstacles or findings.doubts))[:_MOST_DOUBTS]
-    reading = Reading(Status.UNCLEAR, not doubts, text, rolls=tuple(findings.rolls), away=findings.away, doubts=doubts)
+    reading = Reading(Status.UNCLEAR, not doubts, findings.text, (), tuple(findings.rolls), findings.away, doubts)
     if findings.obstacles:
         return replace(reading, options=_options(findings))
     return replace(reading, status=Status.MOVES if findings.moves else Status.NONE, turns=_turns(findings))
 
 
-def refusal(limit: str, text: str = "") -> Reading:
-    return Reading(Status.UNCLEAR, sure=False, text=text, doubts=(Doubt(DoubtKind.TOO_LONG, limit),))
+def refusal(kind: DoubtKind, limit: int) -> Reading:
+    return Reading(Status.UNCLEAR, sure=False, doubts=(Doubt(kind, str(limit)),))
 
 
 def _turns(findings: Findings) -> tuple[Turn, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pbp.messages import Language
-from pbp.moves.syntax import BARE, DEFENCE_FIELDS, FIELDS, LIST_SEPARATOR, LISTS, ORDERS, Value, command_words
+from pbp.moves.syntax import BARE, DEFENCE_FIELDS, FIELDS, LIST_SEPARATOR, LISTED, LISTS, ORDERS, Value, command_words
 from pbp.rules.moves import Action, Move, Standing
 
 
@@ -62,7 +62,7 @@ def _value(kind: Value, value: Any, language: Language) -> str:
             return _quoted(value)
         case Value.NUMBER:
             return f"{value:g}"
-    return _word(kind.value, value, language) if isinstance(kind.value, str) else str(value)
+    return _word(kind.value, value, language) if kind in LISTED else str(value)
 
 
 def _word(table: str, meaning: str, language: Language) -> str:

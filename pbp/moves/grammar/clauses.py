@@ -32,6 +32,7 @@ class Link(IntEnum):
 
 
 CONDITIONS = (Link.IF, Link.WHEN, Link.ELSE)
+_LONGEST_SENTENCE = 120  # terms; the work on a sentence grows with the square of its length
 _STOPS = frozenset({".", "!", "?", "…", "..."})
 _MARKS = {
     **dict.fromkeys(",()[]|", Link.COMMA),
@@ -76,7 +77,7 @@ class Sentence:
 def sentences_of(terms: Sequence[Term]) -> Iterator[Sentence]:
     start = 0
     for index, term in enumerate(terms, 1):
-        if term.text in _STOPS or index == len(terms):
+        if term.text in _STOPS or index in (len(terms), start + _LONGEST_SENTENCE):
             whole = list(terms[start:index])
             question = any(each.text == "?" for each in terms[index - 1 : index + 1])
             if clauses := _clauses([each for each in whole if each.text not in _STOPS]):

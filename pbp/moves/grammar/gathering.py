@@ -118,6 +118,7 @@ class _Walk:
     def _takes_condition(self, step: Step) -> bool:
         clause = step.clause
         if clause.link is Link.ELSE:
+            self._close_condition()
             self._condition = condition_of(Clause(Link.ELSE, clause.opener))
             return not clause.terms
         if clause.link in CONDITIONS:

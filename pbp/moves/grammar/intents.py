@@ -25,6 +25,7 @@ _DETAILS = (
 )
 _NEVER_IN_FRAGMENTS = (Sense.IDLE, Sense.STOW, Sense.WANT, Sense.STAT, Sense.BE)
 _MOST_UNKNOWN_IN_FRAGMENT = 2
+_LONGEST_INTENT = 60  # terms
 
 
 @dataclass(eq=False)
@@ -80,6 +81,8 @@ def is_fragment(slots: Slots, brief: bool) -> bool:
 def takes_fragment(intent: Intent, fragment: Slots, link: Link) -> bool:
     """Whether a fragment fills gaps in a move ("Атака: гуль, по ногам") rather than starts another."""
     own = intent.slots(fragment.context)
+    if len(own.terms) > _LONGEST_INTENT:
+        return False
     if link in (Link.THEN, Link.OR) and not own.is_bare:
         return False
     match intent.action:
@@ -99,7 +102,7 @@ def restates(earlier: Intent, later: Intent, context: Context) -> bool:
     """Whether two heads tell of one move: "замахнулся и ударил", "Защита: блок", "уболтать, бросок Общения"."""
     first, second = earlier.slots(context), later.slots(context)
     apart = earlier.who != later.who or later.link is Link.OR or later.condition not in (None, earlier.condition)
-    if apart or first.has(Sense.COMMAND) or second.has(Sense.COMMAND):
+    if apart or len(earlier.terms) > _LONGEST_INTENT or first.has(Sense.COMMAND) or second.has(Sense.COMMAND):
         return False
     if earlier.action is not later.action:
         return earlier.sentence is later.sentence and later.link is not Link.THEN and _explains(earlier, later, second)

@@ -34,7 +34,11 @@ def unused_terms(intent: Intent, slots: Slots, move: Move) -> list[Term]:
     named += [slots.shield] if slots.shield and move.do is Action.MOVE else []
     unused = [term for term in named if values.isdisjoint(term.candidates)]
     for term in slots.terms:
-        cell = term.has(Sense.CELL) and term.preposition not in (Sense.FROM, Sense.WITH) and not move.target
+        cell = (
+            term.has(Sense.CELL)
+            and term.preposition not in (Sense.FROM, Sense.WITH)
+            and bool(slots.foes or not move.target)
+        )
         far = term.senses.get(Sense.UNIT) and not move.distance
         figure = (
             intent.brief and move.do in (Action.ATTACK, Action.MOVE) and term.has(Sense.NUMBER) and term.text.isdigit()
@@ -169,7 +173,7 @@ def _hides_a_move(step: Step, named: set[object]) -> bool:
 
 def _is_suspect(step: Step, named: set[object], beside_moves: bool) -> bool:
     slots = step.slots
-    if step.headed:
+    if step.headed or (beside_moves and step.clause.link is Link.OR and step.brief):
         return True
     if slots.has(Sense.NOT, Sense.STAT) or (step.brief and slots.has(Sense.AFTER)) or step.clause.link is Link.PURPOSE:
         return False

@@ -15,6 +15,8 @@ from pbp.names import name_key
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 _COUNTED = {Sense.UNIT, Sense.TIME, Sense.POINTS, Sense.ROUND}
 _LITTLE_WORDS = {Sense.DETERMINER, Sense.FOR, Sense.AT, Sense.WITH, Sense.AND, Sense.FROM, Sense.TO, Sense.NEAR}
+_ORDINAL_OF_A_CREATURE = ("ого", "его", "ому", "ему", "ую", "ью", "й")
+_COUNTING_THINGS = ("раз", "мя", "им", "ой", "ру", "ра", "le")  # двумя, одним, двойной, пару, double
 _LONGEST_NAME = 6
 _SHORTEST_MISSPELT = 5
 
@@ -146,21 +148,23 @@ def _fits(label: _Label, tokens: Sequence[Token]) -> bool:
 
 
 def _number_after(tokens: Sequence[Token], borne: set[str | None]) -> tuple[str | None, int]:
+    """The number that ends a name, and how many tokens it takes."""
     signed = bool(tokens) and (tokens[0].text in "№#" or Sense.NUMBER_SIGN in vocabulary().senses_of(tokens[0]))
-    at = signed + (signed and len(tokens) > 1 and tokens[1].text == ".")
-    if at >= len(tokens):
-        return None, 0
-    token, following = tokens[at], tokens[at + 1 : at + 2]
-    if not signed and following and _is_counted(following[0]):
+    token, following = next(iter(tokens[signed:]), None), next(iter(tokens[signed + 1 :]), None)
+    if token is None or (following and not signed and _is_counted(following)):
         return None, 0
     if token.shape is Shape.NUMBER:
-        return (token.text if token.text.isdigit() else None), at + 1
+        return (token.text if token.text.isdigit() else None), signed + 1
     if token.capital and (tag := _tag(token)) in borne and (token.text != "i" or not following):
-        return tag, at + 1
-    if token.text == "раз":
+        return tag, signed + 1
+    # In "гуля двумя клинками" and "гуля вторым ударом" the number belongs to what follows.
+    length, senses = vocabulary().at(tokens, signed)
+    if length > 1 or (following and Sense.ATTACK in vocabulary().senses_of(following)):
         return None, 0
-    spelt = vocabulary().senses_of(token).get(Sense.NUMBER)
-    return spelt or (ordinal_of(token) if is_russian(token.text) or token.shape is Shape.ORDINAL else None), at + 1
+    if Sense.NUMBER in senses and not token.text.endswith(_COUNTING_THINGS):
+        return senses[Sense.NUMBER], signed + 1
+    agrees = token.shape is Shape.ORDINAL or token.text.endswith(_ORDINAL_OF_A_CREATURE)
+    return (ordinal_of(token) if agrees else None), signed + 1
 
 
 def _is_counted(token: Token) -> bool:

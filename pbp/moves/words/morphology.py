@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pbp.moves.syntax import language_file
 
 _CYRILLIC = re.compile("[а-я]")
-_REMEMBERED_WORDS = 50_000
+REMEMBERED_WORDS = 50_000
 _LONGEST_WORD = 30
 _LIKELY = 0.25
 _DECLENSIONS = {
@@ -55,14 +55,14 @@ def is_russian(word: str) -> bool:
     return bool(_CYRILLIC.search(word))
 
 
-@lru_cache(maxsize=_REMEMBERED_WORDS)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def grammar_of(word: str) -> Grammar:
     if len(word) > _LONGEST_WORD or not word.isalpha():
         return Grammar(frozenset({word}), Form.NO_VERB)
     return _russian(word) if is_russian(word) else _english(word)
 
 
-@lru_cache(maxsize=_REMEMBERED_WORDS)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def name_forms(word: str) -> frozenset[str]:
     """Declined by rule as well as by dictionary, which guesses badly at invented names."""
     if not is_russian(word):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from pbp.moves.context import Context
 from pbp.moves.words.mentions import Kind, Mention, Names
@@ -28,7 +29,7 @@ class Term:
     determined: bool = False  # after "the" or "his", so in English a noun
 
     def has(self, *senses: Sense) -> bool:
-        return any(sense in self.senses for sense in senses)
+        return not self.senses.keys().isdisjoint(senses)
 
     def names(self, kind: Kind) -> bool:
         return self.mention is not None and self.mention.kind is kind
@@ -57,11 +58,11 @@ class Term:
     def partial(self) -> bool:
         return self.mention is not None and self.mention.partial
 
-    @property
+    @cached_property
     def russian(self) -> bool:
         return is_russian(self.text)
 
-    @property
+    @cached_property
     def form(self) -> Form:
         forms = [token.grammar.form for token in (self.tokens if self.russian else self.tokens[:1])]
         return next((form for form in forms if form is not Form.NO_VERB), Form.NO_VERB)

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from pbp.messages import LANGUAGES
 from pbp.moves.syntax import command_words, language_file
+from pbp.moves.words.morphology import REMEMBERED_WORDS
 from pbp.moves.words.tokens import Shape, Token, tokenize
 
 
@@ -144,6 +145,7 @@ class Vocabulary:
         self._by_first_word: dict[str, list[Entry]] = defaultdict(list)
         for entry in entries:
             self._by_first_word[entry.words[0]].append(entry)
+        self._senses_of = lru_cache(maxsize=REMEMBERED_WORDS)(self._look_up)
 
     def at(self, tokens: Sequence[Token], index: int) -> tuple[int, Senses]:
         """The length of the longest phrase that starts here, and all that it may mean."""
@@ -157,7 +159,10 @@ class Vocabulary:
         return length, {entry.sense: entry.value for entry in found if len(entry.words) == length}
 
     def senses_of(self, token: Token) -> Senses:
-        return self.at([token], 0)[1]
+        return self._senses_of(token.shape, token.text)
+
+    def _look_up(self, shape: Shape, text: str) -> Senses:
+        return self.at([Token(shape, text, 0, len(text))], 0)[1]
 
 
 def _fits(entry: Entry, tokens: Sequence[Token]) -> bool:

@@ -1,0 +1,27 @@
+"""The reader has been tuned on these posts, so the figures guard against regressions and measure nothing."""
+
+import pytest
+
+from tests.support.readings import BATCHES, posts_of, score
+
+
+@pytest.fixture(scope="module")
+def scores():
+    return [score(post) for batch in BATCHES for post in posts_of(batch)]
+
+
+def test_no_post_is_read_wrongly_and_surely(scores):
+    assert [each.post["id"] for each in scores if each.sure and not each.right] == []
+
+
+@pytest.mark.parametrize(
+    ("style", "least"), [("command", 0.98), ("summary", 0.97), ("prose", 0.9), ("none", 0.97), ("unclear", 0.97)]
+)
+def test_posts_of_each_style_are_read_rightly(scores, style, least):
+    rights = [each.right for each in scores if each.post["style"] == style]
+    assert sum(rights) / len(rights) >= least
+
+
+def test_the_gm_need_not_look_at_most_right_readings(scores):
+    sure = [each.sure for each in scores if each.right and each.post["expect"]["status"] == "moves"]
+    assert sum(sure) / len(sure) >= 0.85

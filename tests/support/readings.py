@@ -1,0 +1,55 @@
+"""The labelled posts under tests/moves/posts, and how a reading of one is scored."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from pbp.forums.words import own_words
+from pbp.moves.context import Context, Member
+from pbp.moves.reader import read_post
+from pbp.rules.systems import find_system
+
+POSTS = Path(__file__).parents[1] / "moves" / "posts"
+BATCHES = sorted(path.stem for path in POSTS.glob("*.jsonl"))
+# The labels say nothing of a trigger's wording, a guarded ally or a note.
+UNLABELLED = {"when", "enemy", "ally", "note", "keep_ap", "rounds", "behind", "difficulty", "hook", "gap", "until_down"}
+
+
+class Score(NamedTuple):
+    post: dict
+    right: bool
+    sure: bool
+
+
+@cache
+def scenes():
+    return json.loads((POSTS / "scenes.json").read_text(encoding="utf-8"))
+
+
+def context_of(scene, *actors, **more):
+    system, cast = scenes()[scene]["system"], msgspec.convert(scenes()[scene]["cast"], tuple[Member, ...])
+    return Context(find_system(system).repertoire, cast, actors, **more)
+
+
+def posts_of(batch):
+    return [json.loads(line) for line in (POSTS / f"{batch}.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def labelled_part(move):
+    kept = {key: value for key, value in move.items() if key not in UNLABELLED and (key, value) != ("zone", "torso")}
+    if move["do"] == "defend":
+        kept.pop("target", None)
+    if "zones" in kept:
+        kept["zones"] = sorted(kept["zones"])
+    return kept | {"then": labelled_part(kept["then"])} if "then" in kept else kept
+
+
+def score(post):
+    reading = read_post(own_words(post["html"]).html, context_of(post["scene"], post["actor"]))
+    read, meant = (
+        list(map(labelled_part, moves)) for moves in (msgspec.to_builtins(reading.moves), post["expect"]["moves"])
+    )
+    return Score(post, reading.status == post["expect"]["status"] and read == meant, reading.sure)
