@@ -41,14 +41,19 @@ class ListedScene(Struct, frozen=True):
 
 def load_scene_file(path: Path, folder: Path | None = None) -> Scene:
     """Entries are sought beside the scene, then up to `folder`, then in the starter set."""
-    data, warnings = _written_out(path, folder)
+    return scene_from(read_toml(path), path, folder)
+
+
+def scene_from(typed: dict[str, Any], path: Path, folder: Path | None) -> Scene:
+    """What the file at `path` would load as if it held this."""
+    data, warnings = _written_out(typed, path, folder)
     scene = load_scene(data, str(path))
     return replace(scene, warnings=(*warnings, *scene.warnings))
 
 
 def scene_data(path: Path, folder: Path | None = None) -> dict[str, Any]:
     """The scene's file as if it took nothing from other files."""
-    return _written_out(path, folder)[0]
+    return _written_out(read_toml(path), path, folder)[0]
 
 
 def list_scenes(folder: Path) -> list[ListedScene]:
@@ -57,11 +62,24 @@ def list_scenes(folder: Path) -> list[ListedScene]:
 
 def list_entries(folder: Path | None, system: str) -> list[Entry]:
     """The characters and foes that a name would bring in, the GM's own first. Unreadable files are left out."""
+    return _on_shelves(folder, system, gear=False)
+
+
+def list_gear(folder: Path | None, system: str) -> list[Entry]:
+    return _on_shelves(folder, system, gear=True)
+
+
+def borrower_at(path: Path | None, folder: Path, system: str) -> Borrower:
+    """For the scene at `path`, or else for the folder's own shelves."""
+    return _borrower(system, _folders_of(path, folder) if path else [folder])
+
+
+def _on_shelves(folder: Path | None, system: str, *, gear: bool) -> list[Entry]:
     name = find_system(system).name
     entries: dict[str, Entry] = {}
     for shelves in _shelves([folder] if folder else [], name):
         for entry in shelves.entries:
-            if entry.shelf is not Shelf.GEAR and entry.system in (None, name):
+            if (entry.shelf is Shelf.GEAR) == gear and entry.system in (None, name):
                 entries.setdefault(name_key(entry.name), entry)
     return list(entries.values())
 
@@ -119,8 +137,8 @@ def _starter_folder(system: str, language: Language) -> Path:
     return folder
 
 
-def _written_out(path: Path, folder: Path | None) -> tuple[dict[str, Any], tuple[Message, ...]]:
-    data, where = read_toml(path), Where(str(path))
+def _written_out(data: dict[str, Any], path: Path, folder: Path | None) -> tuple[dict[str, Any], tuple[Message, ...]]:
+    where = Where(str(path))
     system_key, cast_key = typed_key(data, "system"), typed_key(data, "cast")
     if not system_key or not cast_key:
         return data, ()  # loading it says what is missing
