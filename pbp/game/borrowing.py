@@ -163,15 +163,15 @@ class Borrower:
 
 def label_of(table: Mapping[str, Any]) -> object:
     """What an error calls a `[[cast]]` table."""
-    return value_of(table, "name") or next((table[key] for key in _from_keys(table)), None)
+    return value_of(table, "name") or next((table[key] for key in from_keys(table)), None)
 
 
-def _from_keys(table: Mapping[str, Any]) -> list[str]:
+def from_keys(table: Mapping[str, Any]) -> list[str]:
     return [typed for typed in table if name_key(typed) in _FROM_SPELLINGS]
 
 
 def _without_from(table: Mapping[str, Any], where: Where) -> tuple[str | None, dict[str, Any]]:
-    keys, rest = _from_keys(table), dict(table)
+    keys, rest = from_keys(table), dict(table)
     if len(keys) > 1:
         raise where.error(Message("{first} and {second} are the same key. Keep one.", first=keys[0], second=keys[1]))
     return shape(rest.pop(keys[0]), str, where.at(keys[0])) if keys else None, rest
