@@ -1,0 +1,52 @@
+"""The manual names everything that a scene can say."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from pbp.rules import abilities, moves
+from pbp.rules.d20 import sheet as d20
+from pbp.rules.entries import Entry
+from pbp.rules.fudge import sheet as fudge
+from pbp.rules.keys import Scope, Tactic
+from pbp.rules.rulings import Ruling
+from pbp.rules.scene import SceneFile
+from pbp.rules.script import run_script
+from pbp.rules.systems import find_system
+
+DOCS = Path(__file__).parents[2] / "docs"
+SCENES = (DOCS / "scenes.md").read_text(encoding="utf-8")
+SHARED = [SceneFile, Entry, abilities.Ability, abilities.Trait, abilities.When, moves.Standing, moves.Move]
+SHEETS = [fudge.FudgeSheet, fudge.Gear, d20.D20Sheet, d20.Gear]
+
+
+def unnamed(words, page):
+    return [word for word in words if f"`{word}`" not in page and f"`{word} = " not in page]
+
+
+@pytest.mark.parametrize("struct", [*SHARED, *SHEETS, *get_args(Ruling)], ids=lambda struct: struct.__name__)
+def test_every_key_is_on_the_page_of_scenes(struct):
+    assert unnamed([*struct.__struct_fields__, *filter(None, [struct.__struct_config__.tag])], SCENES) == []
+
+
+def test_every_tactic_scope_and_tag_is_on_the_page_of_scenes():
+    assert unnamed([*Tactic, *Scope, *fudge.Property, *d20.Tag], SCENES) == []
+
+
+@pytest.mark.parametrize("folder", ["", "ru"])
+@pytest.mark.parametrize("system", ["fudge", "d20"])
+def test_every_house_rule_has_a_row_on_its_systems_page(system, folder):
+    rows = re.findall(r"^\| `(\w+)` \|", (DOCS / folder / f"{system}.md").read_text(encoding="utf-8"), re.MULTILINE)
+    assert tuple(rows) == find_system(system).house_rules_type.__struct_fields__
+
+
+def test_the_examples_play():
+    trial = run_script(tomllib.loads("\n".join(re.findall(r"```toml\n(.*?)```", SCENES, re.DOTALL))), "scenes.md")
+    assert (trial.scene.warnings, trial.summary["refused"], trial.summary["cast"]["Ghoul 1"]["hits"]["head"]) == (
+        (),
+        [],
+        1,
+    )
