@@ -9,10 +9,11 @@ from pbp.rules.keys import Defence, Pool, Scope
 from pbp.rules.moves import BlowKind, Trigger
 
 LARGEST = 9999
+LARGEST_MODIFIER = 99
 Count = Annotated[int, Meta(ge=0, le=LARGEST)]
-Modifier = Annotated[int, Meta(ge=-99, le=99)]
-Penalty = Annotated[int, Meta(ge=0, le=99)]
-Price = Annotated[int, Meta(ge=1, le=99)]
+Modifier = Annotated[int, Meta(ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER)]
+Penalty = Annotated[int, Meta(ge=0, le=LARGEST_MODIFIER)]
+Price = Annotated[int, Meta(ge=1, le=LARGEST_MODIFIER)]
 Amount = Count | str  # a number, or dice such as "2d6+1"
 
 
@@ -67,7 +68,7 @@ class Ability(Impact, frozen=True, omit_defaults=True, kw_only=True):
     defences: tuple[Defence, ...] | None = None  # the only ones that work against it
     unavoidable: bool = False
     range: Count | None = None
-    targets: Annotated[int, Meta(ge=1, le=99)] = 1
+    targets: Annotated[int, Meta(ge=1, le=LARGEST_MODIFIER)] = 1
     area: Count = 0  # everyone within so many cells of the target
     also: tuple[Impact, ...] = ()
     special: Impact | None = None

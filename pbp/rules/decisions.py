@@ -9,6 +9,7 @@ from pbp.errors import InputError
 from pbp.messages import Message
 from pbp.names import closest, find_name
 from pbp.rules import rulings
+from pbp.rules.abilities import LARGEST_MODIFIER
 from pbp.rules.bonuses import begin_effect
 from pbp.rules.event_keys import Cause, Refusal
 from pbp.rules.events import Left, Ruled
@@ -157,6 +158,8 @@ def _place(table: Table, ruling: rulings.Place) -> None:
 
 @_applies(rulings.GiveBonus)
 def _give_bonus(table: Table, ruling: rulings.GiveBonus) -> None:
+    if abs(ruling.bonus) > LARGEST_MODIFIER:
+        raise InputError("A bonus or penalty is {most} at most.", most=LARGEST_MODIFIER)
     effect = Effect(ruling.reason, ruling.bonus, ruling.to, ruling.skill, until=_until(table, ruling.rounds))
     begin_effect(table, ruling.who, effect)
 

@@ -1,5 +1,6 @@
 """One `[[cast]]` table made into characters."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Annotated, Any
@@ -127,8 +128,8 @@ def _problems(system: System, fighter: Fighter, entry: Entry) -> Iterator[tuple[
     if fighter.tactic is Tactic.GUARD and not fighter.standing.guard:
         yield "tactic", Message('say whom to guard, as in guard = "Ada".')
     for key, things in (("gear", fighter.sheet.gear), ("abilities", fighter.abilities), ("traits", fighter.traits)):
-        keys = [name_key(thing.name) for thing in things]
-        if twice := next((thing for thing in things if keys.count(name_key(thing.name)) > 1), None):
+        listed = Counter(name_key(thing.name) for thing in things)
+        if twice := next((thing for thing in things if listed[name_key(thing.name)] > 1), None):
             yield key, Message("“{name}” is listed twice. Give each its own name.", name=twice.name)
     yield from (("now", problem) for problem in _foreign_pools(fighter, entry.now))
     for trait in fighter.traits:

@@ -165,6 +165,7 @@ def test_a_secret_check_is_rolled_hidden_and_shows_nothing(system, skill):
         (rulings.Place("Ada", "B1"), "B1 is a wall"),
         (rulings.Place("Ada", "C1"), "Foe stands on C1"),
         (rulings.Place("Ada", "Q7"), "runs from A1 to D1"),
+        (rulings.GiveBonus("Foe", 10**9, Scope.AP), "99 at most"),
         (rulings.Fire("Ada"), "nothing readied"),
         (rulings.Hide("Ada"), "cannot be hidden"),
         (rulings.Repair("Ada", "Sword"), "no “Sword”"),

@@ -1,7 +1,7 @@
 import pytest
 
 from pbp.rules import play, rulings
-from pbp.rules.events import Blow, Left, TurnBegan
+from pbp.rules.events import Blow, Left, Moved, TurnBegan
 from pbp.rules.moves import Action, Declaration, Move, Source, Standing
 from pbp.rules.steps import Inputs, Over
 from tests.rules.scripted import AXE, SWORD, Game, absent, attacks, passes
@@ -146,6 +146,15 @@ def test_a_d20_tactic_does_not_stab_armour_in_vain(plated, expected):
 def test_someone_absent_plays_standing_orders_or_else_defends(system, standing, action):
     played = Game(system).resolve(absent("Ada"), standing={"Ada": standing}).all(TurnBegan)[0].declaration
     assert (played.source, played.moves[0].do) == (Source.STANDING, action)
+
+
+@both
+def test_orders_to_keep_or_chase_less_than_nothing_count_as_nothing(system):
+    orders = {"Ada": Standing(keep_ap=-9, chase=-9)}
+    game = Game(system, foe={"tactic": "hold"}).resolve(Declaration("Ada", source=Source.TACTIC), standing=orders)
+    assert len(game.all(TurnBegan)[0].declaration.moves) == {"fudge": 2, "d20": 1}[system]
+    walked = game.resolve(Declaration("Ada", (Move(Action.MOVE, away_from="Foe"),))).all(Moved)
+    assert [moved.distance for moved in walked] == [{"fudge": 1, "d20": 0}[system]]
 
 
 def test_automatic_play_never_spends_a_last_point():

@@ -131,10 +131,10 @@ def _land(table: Table, mark: Mark, blow: Blow, attack: Attack) -> None:
     if damage.lost:
         table.take(target, Pool.HP, damage.lost, Cause.BLOW, by=name)
     armour = working(foe, Kind.ARMOUR)
-    damage.wear_out()
     telling = rules.criticals_bleed_and_break and (hit.critical or damage.top_face or hit.defence is Critical.FAILURE)
     if telling and attack.size is Size.LARGE and armour:
         table.wear(target, armour.name, foe.durability[armour.name])
+    damage.wear_out()
     if damage.lost:
         if (telling and attack.size is Size.SMALL) or _glass_cuts(table, target, attack):
             table.gain(target, Condition.BLEEDING)

@@ -55,7 +55,7 @@ class Footwork(Turn):
 
     def _chase(self, move: Move, share: float) -> float:
         cap = self.me.standing.chase if move.distance is None else move.distance
-        return self.stride.left(share) if cap is None else min(cap, self.stride.left(UTMOST))
+        return self.stride.left(share) if cap is None else max(0, min(cap, self.stride.left(UTMOST)))
 
     def do_move(self, move: Move) -> None:
         other = self.target(move.toward or move.away_from) if move.toward or move.away_from else None

@@ -221,9 +221,8 @@ def _resisting(target: Fighter, gear: Gear, resistance: int | str, damage: int) 
 def _land(table: Table, name: str, target: str, attack: Attack, damage: list[Term]) -> None:
     hurt, last = Hurt(table, target), damage[-1]
     table.change(target, last_hit_by=name)
-    hurt.lose(
-        Pool.WARD, attack.gear.shred - (int(last.value) if last.reason is Reason.WARD else 0), Cause.BLOW, by=name
-    )
+    warded = -int(last.value) if last.reason is Reason.WARD else 0
+    hurt.lose(Pool.WARD, warded + attack.gear.shred, Cause.BLOW, by=name)
     hurt.lose(attack.gear.pool, total(damage), Cause.BLOW, by=name)
     hurt.hit(attack.zone)
     hurt.settle()
@@ -248,7 +247,6 @@ def _spikes(table: Table, name: str, target: str, attack: Attack) -> None:
     spikes = sheet_of(table[target]).spikes
     if spikes and Property.POINT_BLANK in attack.gear.tags:
         hurt = Hurt(table, name)
-        hurt.lose(
-            Pool.VITALITY, rules_of(table.state).spike_damage if spikes is True else spikes, Cause.SPIKES, by=target
-        )
+        damage = rules_of(table.state).spike_damage if spikes is True else spikes
+        hurt.lose(Pool.VITALITY, damage, Cause.SPIKES, by=target)
         hurt.settle()

@@ -45,7 +45,7 @@ class _Option(Struct, frozen=True):
 
 def plan(state: State, name: str, aim: Aim) -> tuple[Move, ...]:
     me, rules = state.cast[name], rules_of(state)
-    ap = max(0, turn_ap(me) - (me.standing.keep_ap or 0))
+    ap = max(0, turn_ap(me) - max(0, me.standing.keep_ap or 0))
     if aim.goal is Goal.FLEE and (flight := _flee(state, me, aim.foes[0], ap)):
         return flight
     moves: list[Move] = []

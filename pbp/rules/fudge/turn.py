@@ -39,7 +39,7 @@ class FudgeTurn(Footwork):
         if spent and self.me.able and not table.rehearsing:
             strain(table, name)
         self.ap = turn_ap(self.me)
-        self._kept = self._ap_to_keep()
+        self._kept = max(0, self._ap_to_keep())
         self._place_shield_unasked(self.me.standing.cover_start)
 
     def _ap_to_keep(self) -> int:
