@@ -34,7 +34,7 @@ def create_desk(app: App) -> Flask:
     desk = Flask(__name__)
     desk.extensions["pbp"] = app
     desk.config["MAX_CONTENT_LENGTH"] = desk.config["MAX_FORM_MEMORY_SIZE"] = LARGEST_REQUEST_MB * 2**20
-    desk.jinja_options = {
+    desk.jinja_options = desk.jinja_options | {
         "undefined": StrictUndefined,
         "finalize": _translated,
         "trim_blocks": True,

@@ -21,7 +21,7 @@ def language() -> Language:
     wishes = (
         request.cookies.get(LANGUAGE_COOKIE),
         installation().settings.desk.language,
-        request.accept_languages.best_match(LANGUAGES),
+        *(tag.partition("-")[0].lower() for tag in request.accept_languages.values()),
     )
     return next((known for wish in wishes for known in LANGUAGES if known == wish), "en")
 

@@ -31,7 +31,7 @@ def show(draft_id: int) -> ResponseReturnValue:
     app = installation()
     latest = queue.latest_version(app, app.draft(draft_id))
     if latest.id != draft_id and request.method == "GET":
-        return _to_draft(latest.id)
+        return redirect(url_for(".show", draft_id=latest.id, edit=request.args.get("edit")))
     return _page(queue.look_at(app, latest.id))
 
 

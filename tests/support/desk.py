@@ -1,15 +1,40 @@
 """The desk, through Flask's test client or on loopback in a real browser."""
 
 from contextlib import contextmanager
+from html import escape
+from urllib.parse import parse_qs, unquote, urljoin, urlsplit
 
+import tomlkit
 from bs4 import BeautifulSoup
+from flask import Flask
+from jinja2 import BytecodeCache
 
 from pbp.game.app import App
+from pbp.game.orders import make_ruling
+from pbp.game.queue import narrate
+from pbp.rules.rulings import SetCondition
 from pbp.web.app import create_desk
 from pbp.web.serving import serve_desk
 from tests.support.browser import new_page
+from tests.support.table import DUEL, Table
 
 FREE_PORT = "[desk]\nport = 0\n"
+
+
+class _Compiled(BytecodeCache):
+    """Compiling the templates anew for each test's desk would take most of the tests' time."""
+
+    def __init__(self):
+        self.kept = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self.kept.get(bucket.checksum + bucket.key)
+
+    def dump_bytecode(self, bucket):
+        self.kept[bucket.checksum + bucket.key] = bucket.code
+
+
+Flask.jinja_options = {"bytecode_cache": _Compiled()}
 
 
 def empty_app(folder, more=""):
@@ -77,3 +102,53 @@ def desk_page(browser, app, **options):
         page.goto(address)
         yield page
     assert not breaches, breaches
+
+
+def desk_table(folder, **settings):
+    """A ready game whose desk takes any free port."""
+    return Table(folder, top={"desk": {"port": 0}}, **settings)
+
+
+def words(page, selector="main"):
+    """What the parts that match say, with the spaces tidied."""
+    return " ".join(" ".join(part.text for part in page.soup.select(selector)).split())
+
+
+def crawl(visitor, starts=("/",), is_wanted=lambda path: True):
+    """Every page that links lead to. Of those that differ only in their query's values, the first."""
+    waiting, seen = list(starts), set()
+    while waiting:
+        address = urlsplit(waiting.pop())
+        kind = (address.path, *sorted(parse_qs(address.query).keys() - {"back"}))
+        if address.netloc or kind in seen or not is_wanted(unquote(address.path)):
+            continue
+        seen.add(kind)
+        page = visitor.get(address._replace(fragment="").geturl())
+        if page.mimetype == "text/html" and "Content-Disposition" not in page.headers:
+            yield page
+            waiting += [urljoin(address.path, link["href"]) for link in page.soup.select("a[href]")]
+
+
+def hostile_table(folder, picture="/picture.png"):
+    """A game in its second round, where all that people type tries to be markup."""
+    evil = "\"'><x-evil onfocus=a>{{7*7}}"
+    table = desk_table(folder, name=f"G{evil}")
+    scene = tomlkit.parse(DUEL)
+    scene["name"], scene["map"] = f"S{evil}", ["...", "..."]
+    for fighter, cell in zip(scene["cast"], ("A1", "A2", "B1"), strict=True):
+        fighter.update(name=fighter["name"] + evil, aliases=[fighter["name"]], at=cell)
+        fighter["gear"][0]["name"] += evil
+    scene["cast"][0]["player"] = f"anna{evil}"
+    table.start(tomlkit.dumps(scene))
+    post = (
+        f'<p>{escape(evil)} <img src="{picture}" onerror="document.title=1"><script>document.title=1</script>'
+        '<a href="javascript:document.title=1">look</a></p><p>/attack Ghoul</p>'
+    )
+    for last in (False, True):
+        for author in (f"stranger{evil}", f"anna{evil}", "boris"):
+            table.post(author, post)
+        make_ruling(table.app, table.name, SetCondition(who="Bo", condition=evil, reason=evil))
+        narrate(table.app, table.draft("result").id, {"intro": f"</textarea>{evil}"})
+        if not last:
+            table.publish("result")
+    return table

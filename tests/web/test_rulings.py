@@ -1,0 +1,124 @@
+from typing import get_args
+
+import pytest
+
+from pbp.game.library import load_scene_file
+from pbp.game.orders import make_ruling
+from pbp.game.scenes import start_scene
+from pbp.rules import rulings
+from pbp.web.ruling_forms import KINDS
+from tests.support.desk import Visitor, desk_table, words
+
+SCENE = """
+system = "d20"
+name = "Yard"
+map = ["....", "...."]
+cover = [{ name = "Cart", percent = 50, sturdiness = 9, at = "D2" }]
+cast = [
+  { name = "Ada", side = "players", player = "anna", hp = 20, at = "A1", gear = [
+    { name = "Bow", kind = "weapon", size = "medium", die = 6, tags = ["ranged"], ammo = 5, range = 9 },
+    { name = "Mail", kind = "armour", weight = "medium" },
+  ] },
+  { name = "Thug", side = "enemies", hp = 20, at = "C1" },
+  { name = "Spy", side = "enemies", hp = 20, at = "D1", hidden = true },
+]
+"""
+FORMS = [
+    ("pool", {"who": "Ada", "way": "down", "value": "−3"}, rulings.SetPool("Ada", -3, "hp", shift=True)),
+    ("pool", {"who": "Ada", "way": "set", "value": "7"}, rulings.SetPool("Ada", 7, "hp")),
+    ("condition", {"condition": "bleeding"}, rulings.SetCondition("Ada", "bleeding")),
+    ("condition", {"own": "cursed", "rounds": "2"}, rulings.SetCondition("Ada", "cursed", rounds=2)),
+    ("injury", {"zone": "arms"}, rulings.SetInjury("Ada", "arms", 1)),
+    ("durability", {"item": "Cart", "value": "2"}, rulings.SetDurability("Cart", -2, shift=True)),
+    ("ammo", {"value": "1"}, rulings.SetAmmo("Ada", "Bow", 1)),
+    ("rest", {}, rulings.Rest()),
+    ("treat", {"heal": "2"}, rulings.Treat("Ada", 2)),
+    ("repair", {"item": "Ada"}, rulings.Repair("Ada")),
+    ("bonus", {"to": "attack", "rounds": ""}, rulings.GiveBonus("Ada", 1, "attack", rounds=None)),
+    ("difficulty", {"difficulty": "2", "attribute": "wits"}, rulings.SetDifficulty("Ada", 2, "wits")),
+    ("waive", {"success": "no", "when": "before Ada"}, rulings.Waive("Ada", success=False, before="Ada")),
+    ("secret_check", {"skill": "wits"}, rulings.SecretCheck("Ada", "wits")),
+    ("place", {"at": "B2", "reason": "slips"}, rulings.Place("Ada", "B2", reason="slips")),
+    ("remove", {"who": "Thug", "when": "end"}, rulings.Remove("Thug", after_round=True)),
+    ("reveal", {}, rulings.Reveal("Spy")),
+    ("hide", {}, rulings.Hide("Thug")),
+    ("tactic", {"who": "Thug", "tactic": "guard", "guard": "Spy"}, rulings.SetTactic("Thug", "guard", "Spy")),
+    ("hand_over", {}, rulings.HandOver("Ada", None)),
+]
+
+
+@pytest.fixture
+def table(tmp_path):
+    ready = desk_table(tmp_path)
+    (tmp_path / "scenes").mkdir()
+    (tmp_path / "scenes" / "yard.toml").write_text(SCENE, encoding="utf-8")
+    start_scene(ready.app, "crypt", load_scene_file(tmp_path / "scenes" / "yard.toml"))
+    ready.publish()
+    return ready
+
+
+def rule(gm, tag, fields):
+    return gm.submit(gm.get(f"/games/crypt/rulings/{tag}"), "#ruling", fields)
+
+
+def waiting(table):
+    return [each.ruling for each in table.record.pending.rulings]
+
+
+def test_every_kind_of_ruling_has_a_form():
+    assert set(KINDS) == {kind.__struct_config__.tag for kind in get_args(rulings.Ruling)}
+
+
+@pytest.mark.parametrize(("tag", "fields", "ruling"), FORMS, ids=[tag for tag, _, _ in FORMS])
+def test_a_form_makes_its_ruling(table, gm, tag, fields, ruling):
+    page = rule(gm, tag, fields)
+    assert waiting(table) == [ruling], words(page, "[role=alert]")
+
+
+def test_a_newcomer_comes_from_the_bestiary_and_can_be_posted_alone(table, gm):
+    rule(gm, "add", {"name": "Guard", "count": "2", "at": "B2", "when": "alone"})
+    table.publish("ruling")
+    assert [table.status.state.cast[name].side for name in ("Guard 1", "Guard 2")] == ["enemies", "enemies"]
+
+
+def test_a_sheet_is_corrected_from_the_scenes_file(table, gm):
+    (table.folder / "scenes" / "yard.toml").write_text(SCENE.replace("hp = 20", "hp = 26"), encoding="utf-8")
+    rule(gm, "sheet", {"when": "alone"})
+    table.publish("ruling")
+    assert table.status.cast["Ada"]["hp"] == 26
+
+
+def test_a_ruling_that_the_rules_refuse_comes_back_with_the_reason(table, gm):
+    page = rule(gm, "fire", {"reason": "the door opens"})
+    assert "nothing readied" in words(page, "#ruling .banner") and not waiting(table)
+    assert page.soup.select_one("[name=reason]")["value"] == "the door opens"
+
+
+@pytest.mark.parametrize("value", ["three", "", "1" * 5000, "10000"], ids=["word", "empty", "endless", "large"])
+def test_a_bad_number_is_pointed_at_and_the_rest_is_kept(table, gm, value):
+    page = rule(gm, "pool", {"who": "Thug", "value": value})
+    assert page.soup.select_one("[aria-invalid]")["name"] == "value" and not waiting(table)
+    assert words(page, "[name=who] [selected]") == "Thug"
+
+
+def test_taking_a_ruling_back_twice_does_not_take_the_next(table, gm):
+    for who in ("Ada", "Thug"):
+        make_ruling(table.app, "crypt", rulings.GiveBonus(who, 1))
+    page = gm.get("/games/crypt")
+    gm.submit(page, "[action$=drop]")
+    gm.submit(page, "[action$=drop]")
+    assert waiting(table) == [rulings.GiveBonus("Thug", 1)]
+
+
+def test_the_gms_roll_is_drafted(table, gm):
+    page = gm.get("/games/crypt/rulings")
+    assert gm.submit(page, "#roll", {"formula": "lots"}).soup.select_one("[aria-invalid]")["name"] == "formula"
+    gm.submit(page, "#roll", {"formula": "2d6", "note": "weather"})
+    assert "The GM rolls 2d6 (weather)" in table.draft().text
+
+
+def test_the_table_shows_the_hidden_and_the_sheets_in_the_gms_language(table):
+    page = Visitor(table.app, "ru").get("/games/crypt/table")
+    assert "Скрыт" in words(page, "article[data-who=Spy]")
+    assert "Снаряжение" in words(page, "[data-who=Ada] .sheet") and "Bow — оружие" in words(page, ".sheet")
+    assert [token["data-who"] for token in page.soup.select(".token")] == ["Ada", "Thug", "Spy"]
