@@ -2,8 +2,8 @@
 
 import os
 import threading
-from collections.abc import Iterator, MutableMapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, MutableMapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +21,36 @@ NEW_CONFIGURATION = '# pbp\'s configuration. config.example.toml explains every 
 _one_editor = threading.RLock()
 
 
+class ChangedError(InputError):
+    """What a form was filled from is no longer what the file says."""
+
+
 @contextmanager
-def editing_config(path: Path) -> Iterator[tomlkit.TOMLDocument]:
-    """Saved only if it still loads."""
+def editing(
+    path: Path, check: Callable[[dict[str, Any]], object] = lambda data: None, start: str = ""
+) -> Iterator[tomlkit.TOMLDocument]:
+    """Saved only if `check` does not raise on the result. `start` is the text of a file that is not there yet."""
     with _one_editor:
-        document = read_document(path) if path.exists() else tomlkit.parse(NEW_CONFIGURATION)
+        document = read_document(path) if path.exists() else tomlkit.parse(start)
+        before = tomlkit.dumps(document) if path.exists() else None
         yield document
         text = tomlkit.dumps(document)
-        settings_from(parse_toml(text, str(path)), path)
-        write_whole(path, text)
+        check(parse_toml(text, str(path)))
+        if text != before:
+            write_whole(path, text)
+
+
+def editing_config(path: Path) -> AbstractContextManager[tomlkit.TOMLDocument]:
+    return editing(path, lambda data: settings_from(data, path), NEW_CONFIGURATION)
+
+
+def require_unchanged(path: Path, seen: str, current: str) -> None:
+    if seen != current:
+        raise ChangedError(
+            "{file} was changed while this page was open, so nothing is saved yet. "
+            "Save again to put what you see here in its place, or reopen the page to see the change.",
+            file=path.name,
+        )
 
 
 def read_document(path: Path) -> tomlkit.TOMLDocument:
@@ -57,8 +78,12 @@ def key_as_typed(table: MutableMapping[str, Any], key: str) -> str:
     return find_name(key, table) or key
 
 
+def games_key(document: tomlkit.TOMLDocument) -> str:
+    return find_name("game", document) or find_name("games", document) or "game"
+
+
 def game_table(document: tomlkit.TOMLDocument, name: str) -> MutableMapping[str, Any]:
-    games = document.get(find_name("game", document) or key_as_typed(document, "games"), [])
+    games = document.get(games_key(document), [])
     tables: list[MutableMapping[str, Any]] = games if isinstance(games, list) else [games]
     named = {str(table[key_as_typed(table, "name")]): table for table in tables}
     if found := find_name(name, named):

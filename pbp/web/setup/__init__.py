@@ -2,9 +2,18 @@
 
 from flask import Blueprint, render_template
 
+from pbp.web.context import installation
+from pbp.web.queue import Paged
+from pbp.web.setup import games, learning, new_game, scenes, sheets, wording
+
 blueprint = Blueprint("setup", __name__)
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(wording=wording))
+for pages in (new_game, learning, games, scenes, sheets):
+    blueprint.register_blueprint(pages.blueprint)
 
 
 @blueprint.get("/")
 def index() -> str:
-    return render_template("base.html")
+    if not (known := installation().settings.game):
+        return new_game.show()
+    return render_template("setup/games.html", games=Paged(known, "page"))

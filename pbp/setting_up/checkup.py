@@ -1,0 +1,164 @@
+"""Trying everything that a game depends on, without posting."""
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+
+from jinja2 import Environment, TemplateSyntaxError
+from msgspec import Struct
+
+from pbp.config.settings import GameSettings
+from pbp.errors import InputError, PbpError
+from pbp.forums.forum import ForumError, Trouble
+from pbp.game.app import App
+from pbp.game.connections import Connection, connection
+from pbp.game.following import refuse_login
+from pbp.game.library import list_scenes, load_scene_file
+from pbp.game.notify import addresses, check_addresses
+from pbp.game.shelves import read_shelves
+from pbp.game.wording import style_of
+from pbp.inputs.text import read_text
+from pbp.messages import Message
+from pbp.names import name_key
+from pbp.render.posts import guide
+from pbp.render.templates import SUFFIX
+
+
+class Verdict(StrEnum):
+    GOOD = "good"
+    WARN = "warn"
+    BAD = "bad"
+
+
+class Finding(Struct, frozen=True):
+    subject: Message
+    verdict: Verdict
+    detail: Message
+
+
+def check_all(app: App, games: Sequence[GameSettings], *, notify: bool = False) -> Iterator[Finding]:
+    """Each finding comes as it is made, since a forum can be slow."""
+    count = Message("{file}, games: {count}", file=str(app.config), count=len(app.settings.game))
+    yield Finding(Message("configuration"), Verdict.GOOD, count)
+    database = _tried(Message("database"), partial(_database, app))
+    yield database
+    yield from _scenes(app.settings.scenes_dir)
+    if database.verdict is Verdict.GOOD:  # it knows which passwords must not be tried again
+        yield _tried(Message("templates"), partial(_templates, app, games))
+        for game in games:
+            yield from check_game(app, game, notify=notify)
+
+
+def check_game(app: App, game: GameSettings, *, notify: bool = False) -> Iterator[Finding]:
+    if game.is_paste:
+        yield Finding(Message("{game}: thread", game=game.name), Verdict.GOOD, Message("posts are pasted"))
+    else:
+        yield _tried(Message("{game}: thread", game=game.name), partial(_thread, app, game))
+        yield _tried(Message("{game}: login", game=game.name), partial(_login, app, game))
+    if addresses(app, game, "") or game.notify_players:
+        yield _tried(Message("{game}: notifications", game=game.name), partial(_notifications, app, game, notify))
+
+
+def send_test(app: App, game: GameSettings) -> Message:
+    """To each of the GM's addresses. Players are not disturbed."""
+    urls = addresses(app, game, "")
+    if not urls:
+        raise InputError("There is no address to send a test to. Add one first.")
+    check_addresses(urls)
+    from apprise import Apprise
+
+    text = Message("This is a test. Word about {game} will come here.", game=game.name).text(game.language)
+    for place, url in enumerate(urls, 1):
+        if not Apprise(url).notify(title=f"pbp: {game.name}", body=text, body_format="text"):
+            raise InputError("The test did not reach address number {place}. Check the address.", place=place)
+    return Message("A test was sent. Addresses: {count}.", count=len(urls))
+
+
+def _tried(subject: Message, check: Callable[[], Message]) -> Finding:
+    try:
+        return Finding(subject, Verdict.GOOD, check())
+    except PbpError as error:
+        return Finding(subject, Verdict.BAD, error.message)
+
+
+def _database(app: App) -> Message:
+    app.store.check_integrity()
+    return Message("{file} is sound", file=str(app.store.path))
+
+
+def _scenes(folder: Path) -> Iterator[Finding]:
+    try:
+        scenes, unread = list_scenes(folder), read_shelves(folder).problems
+    except InputError as error:
+        scenes, unread = [], (error,)
+    yield from (Finding(Message("sheets"), Verdict.BAD, error.message) for error in unread)
+    for listed in scenes:
+        subject = Message("scene {file}", file=listed.path.relative_to(folder).as_posix())
+        try:
+            scene = load_scene_file(listed.path, folder)
+        except InputError as error:
+            yield Finding(subject, Verdict.BAD, error.message)
+            continue
+        yield from (Finding(subject, Verdict.WARN, warning) for warning in scene.warnings)
+        if not scene.warnings:
+            yield Finding(subject, Verdict.GOOD, Message("characters: {count}", count=len(scene.state.cast)))
+
+
+def _templates(app: App, games: Sequence[GameSettings]) -> Message:
+    own = sorted(app.settings.templates_dir.rglob(f"*{SUFFIX}"))
+    for file in own:
+        try:
+            Environment().parse(read_text(file))
+        except TemplateSyntaxError as error:
+            raise InputError(
+                "{file}, line {line}: the template is broken ({reason}). Mend it, or remove it to use pbp's own.",
+                file=str(file),
+                line=error.lineno,
+                reason=error.message,
+            ) from None
+    for settings in {game.language: game for game in games}.values():
+        with app.viewing(settings.name) as game:
+            guide(None, style_of(game))  # reads the GM's words.toml
+    return Message("your own copies: {count}", count=len(own))
+
+
+def _link(app: App, game: GameSettings) -> Connection:
+    return connection(app, game, app.store.record(name_key(game.name)).following.refused_login)
+
+
+def _noting_refusal(app: App, link: Connection, attempt: Callable[[], object]) -> None:
+    try:
+        attempt()
+    except ForumError as error:
+        if error.trouble is Trouble.WRONG_PASSWORD:
+            with app.changing(link.settings.name) as game:
+                refuse_login(game, link)
+        raise
+
+
+def _thread(app: App, game: GameSettings) -> Message:
+    link = _link(app, game)
+    _noting_refusal(app, link, partial(link.forum.read, None))
+    return Message("{engine}, can be read", engine=link.forum.engine or "")
+
+
+def _login(app: App, game: GameSettings) -> Message:
+    link = _link(app, game)
+    if link.login_trouble:
+        raise InputError("{problem}", problem=link.login_trouble)
+    if not link.forum.can_post:
+        return Message("you paste approved posts yourself")
+    _noting_refusal(app, link, link.forum.check_login)
+    return Message("accepted, and can post")
+
+
+def _notifications(app: App, game: GameSettings, send: bool) -> Message:
+    own = addresses(app, game, "")
+    check_addresses(own)
+    for player, urls in game.notify_players.items():
+        try:
+            check_addresses(urls)
+        except InputError as error:
+            raise InputError("{where}: {problem}", where=player, problem=error.message) from None
+    return send_test(app, game) if send and own else Message("the addresses are well formed")

@@ -1,0 +1,29 @@
+"""Naming and removing files. Whatever a name holds, its file lies in the given folder."""
+
+import re
+from itertools import count
+from pathlib import Path, PureWindowsPath
+
+from pbp.errors import InputError
+from pbp.game.shelves import shelf_of
+from pbp.names import name_key
+
+_LONGEST_STEM = 40
+
+
+def free_path(folder: Path, name: str) -> Path:
+    stem = "-".join(re.findall(r"[^\W_]+", name_key(name)))[:_LONGEST_STEM].strip("-") or "unnamed"
+    names = (f"{stem}-{number}.toml" if number > 1 else f"{stem}.toml" for number in count(1))
+    return next(folder / each for each in names if _is_free(folder, each))
+
+
+def remove_file(path: Path) -> None:
+    try:
+        path.unlink()
+    except OSError as error:
+        raise InputError("Cannot remove {file}: {reason}.", file=str(path), reason=error.strerror) from None
+
+
+def _is_free(folder: Path, name: str) -> bool:
+    special = shelf_of(Path(name)) or PureWindowsPath(name).is_reserved() or name == "config.toml"
+    return not special and not (folder / name).exists() and not (folder / name).is_symlink()

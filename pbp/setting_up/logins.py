@@ -1,0 +1,52 @@
+"""Trying a login before it is kept."""
+
+from pbp.config.logins import keep_password, login_for
+from pbp.config.settings import GameSettings
+from pbp.errors import InputError
+from pbp.forums.connect import connect
+from pbp.forums.forum import ForumError, Login, Trouble
+from pbp.forums.thread import Thread
+from pbp.messages import Message
+
+
+def thread_of(game: GameSettings, password: str = "") -> Thread:
+    """With a password just typed, or else with the one that the game's login leads to."""
+    _require_whole(game, password)
+    login = Login(game.login.user, password) if game.login and password else login_for(game)
+    return Thread(game.thread.strip(), game.engine, game.profile, login)
+
+
+def adopt_login(game: GameSettings, password: str = "") -> Message | None:
+    """Posts nothing. A refused password raises; any other goes to the keyring. Returns what stands in posting's way."""
+    obstacle = None
+    try:
+        connect(thread_of(game, password)).check_login()
+    except ForumError as error:
+        if error.trouble is Trouble.WRONG_PASSWORD:
+            raise
+        obstacle = Message("The login is kept, but pbp could not use it to post. {why}", why=error.message)
+    if game.login and password:
+        keep_password(game, game.login.user, password)
+    return obstacle
+
+
+def login_advice(engine: str | None) -> Message:
+    if engine == "wordpress":
+        return Message("WordPress wants an application password: make one at the foot of your profile page there.")
+    if engine == "discourse":
+        return Message("Discourse wants an API key in place of the password: its administrator can make one.")
+    return Message("The password goes to this computer's keyring, never to a file.")
+
+
+def require_thread(game: GameSettings) -> None:
+    if game.is_paste:
+        raise InputError("A paste game needs no login. Give it the thread's address first.")
+
+
+def _require_whole(game: GameSettings, password: str) -> None:
+    require_thread(game)
+    account = game.login
+    if account and account.password_env and password:
+        raise InputError("Give the password or the name of its variable, not both.")
+    if not (account and account.user) and (password or (account and not account.cookie_env)):
+        raise InputError("A login needs the user name on the forum.")

@@ -1,0 +1,88 @@
+"""A scene as the GM arranges it: who takes part, where and by what rules, with the sheets left out."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from pbp.errors import InputError
+from pbp.game.app import digest
+from pbp.game.borrowing import Borrower, label_of
+from pbp.game.library import borrower_at
+from pbp.game.shelves import system_named, value_of
+from pbp.inputs.shape import Where, shape
+from pbp.inputs.toml import read_toml
+from pbp.rules.entries import Name
+from pbp.rules.keys import Numbers, Side, Tactic
+from pbp.rules.roster import LARGEST_CAST
+from pbp.rules.systems import find_system
+from pbp.rules.words import ALIASES, canonical
+from pbp.setting_up.seating import seat
+
+
+class Role(Struct, frozen=True, kw_only=True):
+    """The keys of a `[[cast]]` table that are about this scene."""
+
+    name: Name
+    side: Side = Side.ENEMIES
+    player: str = ""
+    count: Annotated[int, Meta(ge=1, le=LARGEST_CAST)] = 1
+    tactic: Tactic | None = None
+    guard: str = ""
+    hidden: bool = False
+    surprised: bool = False
+    at: tuple[str, ...] = ()
+
+
+class Outline(Struct, frozen=True, kw_only=True):
+    name: str = ""
+    map: tuple[str, ...] = ()
+    enemy_numbers: Numbers = Numbers.OPEN
+    pvp: bool = False
+    house_rules: Any = None  # the system's own Struct
+    cast: tuple[Role, ...] = ()
+
+
+class SceneOnFile(Struct, frozen=True):
+    path: Path
+    system: str
+    outline: Outline  # as written; `seated` gives everyone a cell
+    version: str
+
+
+def read_outline(path: Path, folder: Path) -> SceneOnFile:
+    """Reads a scene that cannot be played yet, too, so that it can be mended."""
+    data, where = read_toml(path), Where(str(path))
+    system = find_system(system_named(value_of(data, "system") or "", where.at("system")))
+    borrower = borrower_at(path, folder, system.name)
+    top = {key: value for key, value in data.items() if canonical(key) not in ("cast", "house_rules")}
+    outline = shape(_only(top, Outline), Outline, where, ALIASES)
+    tables = shape(value_of(data, "cast") or (), tuple[dict[str, Any], ...], where.at("cast"))
+    rules = shape(value_of(data, "house_rules") or {}, system.house_rules_type, where.at("house_rules"), system.aliases)
+    cast = tuple(_role(borrower, table, where.at("cast").entry(number)) for number, table in enumerate(tables, 1))
+    outline = replace(outline, map=map_rows(outline.map), house_rules=rules, cast=cast)
+    return SceneOnFile(path, system.name, outline, digest(outline))
+
+
+def map_rows(typed: Sequence[str]) -> tuple[str, ...]:
+    rows = ("".join(line.split()).replace("…", "...") for text in typed for line in text.splitlines())
+    return tuple(filter(None, rows))
+
+
+def seated(outline: Outline) -> Outline:
+    cells = seat(outline.map, [(role.side, role.count, role.at) for role in outline.cast])
+    return replace(outline, cast=tuple(replace(role, at=at) for role, at in zip(outline.cast, cells, strict=True)))
+
+
+def _role(borrower: Borrower, table: dict[str, Any], where: Where) -> Role:
+    whole = table if value_of(table, "name") else table | {"name": label_of(table)}
+    with suppress(InputError):
+        whole = borrower.written_out(table, where)
+    return shape(_only(whole, Role), Role, where, ALIASES)
+
+
+def _only(table: Mapping[str, Any], kind: type[Struct]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if canonical(key) in kind.__struct_fields__}

@@ -1,0 +1,194 @@
+"""Bringing a TOML table from one value to another by the fewest edits, so that comments and spellings stay."""
+
+from collections.abc import Mapping, MutableMapping, Sequence
+from datetime import timedelta
+from difflib import SequenceMatcher
+from enum import Enum
+from typing import Any, TypeAlias
+from zoneinfo import ZoneInfo
+
+import tomlkit
+from msgspec import NODEFAULT, Struct
+from msgspec.structs import FieldInfo, asdict, fields
+from tomlkit import items
+from tomlkit.container import Container
+
+from pbp.game.borrowing import from_keys
+from pbp.inputs.choices import Aliases
+from pbp.names import name_key
+
+Table: TypeAlias = MutableMapping[str, Any]
+
+_UNITS = (("h", timedelta(hours=1)), ("m", timedelta(minutes=1)), ("s", timedelta(seconds=1)))
+_DAY = timedelta(days=1)
+_MOST_HOURS = 2 * _DAY
+_NO_ALIASES = Aliases({})
+
+
+def default_of(field: FieldInfo) -> Any:
+    """None for a field that is required."""
+    if field.default_factory is not NODEFAULT:
+        return field.default_factory()
+    return None if field.default is NODEFAULT else field.default
+
+
+def plain(value: Any) -> Any:
+    """As a person would write it, with what is the default left out."""
+    if isinstance(value, Struct):
+        own = ((field, getattr(value, field.name)) for field in fields(value))
+        return {field.name: plain(each) for field, each in own if each != default_of(field)}
+    if isinstance(value, dict):
+        return {plain(key): plain(each) for key, each in value.items()}
+    if isinstance(value, tuple | list):
+        return [plain(each) for each in value]
+    if isinstance(value, timedelta):
+        return _duration(value)
+    if isinstance(value, ZoneInfo):
+        return value.key
+    return value.value if isinstance(value, Enum) else value
+
+
+def rewrite(table: Table, old: Any, new: Any, aliases: Aliases = _NO_ALIASES) -> None:
+    """`old` is the Struct or dictionary that the table now reads as."""
+    before, after = (asdict(each) if isinstance(each, Struct) else each for each in (old, new))
+    for key in before | after:
+        was, now = before.get(key), after.get(key)
+        if was == now and type(was) is type(now):
+            continue
+        spelt = spelling(table, plain(key), aliases)
+        if now is None or (now in ("", (), {}) and not from_keys(table)):
+            table.pop(spelt, None)
+        elif isinstance(table.get(spelt), Mapping) and _are_tables(was, now):
+            rewrite(table[spelt], was, now, aliases)
+        elif _are_named_lists(table.get(spelt), was, now):
+            _rewrite_list(table[spelt], was, now, aliases)
+        else:
+            put(table, spelt, plain(now))
+
+
+def spelling(table: Mapping[str, Any], key: str, aliases: Aliases = _NO_ALIASES) -> str:
+    """How the table spells a key, if it has it."""
+    wanted = name_key(key)
+    return next((typed for typed in table if wanted in (name_key(typed), aliases.by_key.get(name_key(typed)))), key)
+
+
+def put(table: Table, key: str, value: Any) -> None:
+    """A new key goes under the last one, as the comments after that are about the next table."""
+    body = table.value if isinstance(table, items.Table) else table
+    if key not in table and isinstance(body, Container) and (place := _after_last_key(body)) < len(body.body):
+        body._insert_at(place, key, _item(value))
+    else:
+        table[key] = _item(value, nested=isinstance(table, items.InlineTable))
+
+
+def tables_at(document: Table, key: str) -> list[Table]:
+    found = document.get(key, [])
+    return found if isinstance(found, list) else [found]
+
+
+def append_table(document: Table, key: str, values: Mapping[str, Any]) -> None:
+    if not isinstance(document.get(key), list) or not document[key]:
+        alone = document.pop(key, None)  # a single table, written with single brackets
+        document[key] = items.AoT([_table(alone.unwrap())] if alone else [])
+    _insert(document[key], len(document[key]), values)
+
+
+def remove_table(document: Table, key: str, place: int) -> None:
+    if isinstance(document[key], list):
+        _remove(document[key], place)
+    if not isinstance(document[key], list) or not document[key]:
+        del document[key]
+
+
+def _duration(length: timedelta) -> str:
+    if length > _MOST_HOURS and not length % _DAY:
+        return f"{length.days}d"
+    return next((f"{length // unit}{mark}" for mark, unit in _UNITS if not length % unit), f"{length.total_seconds()}s")
+
+
+def _are_tables(was: object, now: object) -> bool:
+    return isinstance(now, Struct | dict) and type(was) is type(now)
+
+
+def _are_named_lists(written: object, was: Any, now: Any) -> bool:
+    if not (isinstance(written, list) and isinstance(was, tuple) and len(written) == len(was)):
+        return False
+    return all(isinstance(each, Struct) and hasattr(each, "name") for each in (*was, *now))
+
+
+def _rewrite_list(written: list[Any], was: Any, now: Sequence[Any], aliases: Aliases) -> None:
+    matcher = SequenceMatcher(None, [each.name for each in was], [each.name for each in now], autojunk=False)
+    for _, start, end, new_start, new_end in reversed(matcher.get_opcodes()):
+        paired = end - start if end - start == new_end - new_start else 0
+        for place, fresh in zip(range(start, start + paired), now[new_start:], strict=False):
+            if isinstance(written[place], Mapping):
+                rewrite(written[place], was[place], fresh, aliases)
+            elif was[place] != fresh:  # it was taken from the shelf by its name
+                written[place] = _item(plain(fresh), nested=True)
+        for place in reversed(range(start + paired, end)):
+            _remove(written, place)
+        for fresh in reversed(now[new_start + paired : new_end]):
+            _insert(written, start, plain(fresh))
+
+
+def _insert(written: list[Any], place: int, values: Mapping[str, Any]) -> None:
+    if isinstance(written, items.AoT):
+        table = _table(values)
+        table.trivia.indent = "\n"
+        written.insert(place, table)
+    else:
+        written.insert(place, _item(dict(values), nested=True))
+
+
+def _remove(written: list[Any], place: int) -> None:
+    """tomlkit keeps the comments above a heading with the table before it, so they are handed on."""
+    remarks = _closing_remarks(written[place]) if isinstance(written, items.AoT) else ""
+    del written[place]
+    if remarks and place < len(written):
+        written[place].trivia.indent += remarks
+    elif remarks and written:
+        for line in remarks.splitlines():
+            written[-1].add(tomlkit.comment(line.strip().removeprefix("#").strip()))
+
+
+def _closing_remarks(table: items.Table) -> str:
+    remarks: list[str] = []
+    for line in reversed(tomlkit.dumps(tomlkit.document().append("any", items.AoT([table]))).splitlines(keepends=True)):
+        if line.strip() and not line.lstrip().startswith("#"):
+            break
+        remarks.append(line)
+    return "".join(reversed(remarks)).lstrip()
+
+
+def _after_last_key(body: Container) -> int:
+    keys = (
+        place for place, (key, item) in enumerate(body.body) if key and not isinstance(item, items.Table | items.AoT)
+    )
+    return max(keys, default=-1) + 1
+
+
+def _table(values: Mapping[str, Any]) -> items.Table:
+    table = tomlkit.table()
+    for key, value in values.items():
+        table[key] = _item(value)
+    return table
+
+
+def _item(value: Any, *, nested: bool = False) -> Any:
+    """Tables are inline. A list of them, or a map's rows, takes a line for each, which an inline table cannot hold."""
+    if isinstance(value, dict):
+        pairs = ", ".join(f"{tomlkit.key(key).as_string()} = {_line(each)}" for key, each in value.items())
+        return tomlkit.value(f"{{ {pairs} }}" if pairs else "{}")
+    if not isinstance(value, list):
+        return tomlkit.item(value)
+    tall = not nested and any(isinstance(each, dict) or _is_map_row(each) for each in value)
+    lines = [_line(each) for each in value]
+    return tomlkit.value("[\n" + "".join(f"  {line},\n" for line in lines) + "]" if tall else f"[{', '.join(lines)}]")
+
+
+def _line(value: Any) -> str:
+    return str(_item(value, nested=True).as_string())
+
+
+def _is_map_row(value: object) -> bool:
+    return isinstance(value, str) and bool(value) and not any(map(str.isalnum, value))

@@ -1,0 +1,158 @@
+"""Making and changing scene files."""
+
+from collections.abc import Sequence
+from itertools import count, cycle
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from pbp.config.editing import editing, require_unchanged, write_whole
+from pbp.errors import InputError
+from pbp.game.borrowing import FROM
+from pbp.game.library import borrower_at, copy_starter, list_scenes, scene_from, starter_scene
+from pbp.game.shelves import read_shelves, value_of
+from pbp.inputs.choices import Aliases
+from pbp.inputs.shape import Where
+from pbp.inputs.text import read_text
+from pbp.inputs.toml import read_toml
+from pbp.messages import Language
+from pbp.names import find_name
+from pbp.rules.entries import LONGEST_NAME
+from pbp.rules.keys import Side
+from pbp.rules.roster import LARGEST_CAST
+from pbp.rules.systems import find_system
+from pbp.setting_up.folder import free_path
+from pbp.setting_up.outline import Outline, Role, map_rows, read_outline, seated
+from pbp.setting_up.rewriting import Table, append_table, put, remove_table, rewrite, spelling, tables_at
+
+MOST_PLAYERS = 20
+
+
+def find_scene(folder: Path, file: str) -> Path:
+    """Looked up and never joined to the folder, so that no name leads out of it."""
+    for listed in list_scenes(folder):
+        if listed.path.relative_to(folder).as_posix() == file:
+            return listed.path
+    raise InputError("There is no scene {file} in {folder}.", file=file[:LONGEST_NAME], folder=str(folder))
+
+
+def empty_scene(folder: Path, system: str, name: str) -> Path:
+    path = free_path(folder, name)
+    with editing(path) as document:
+        document.update({"system": find_system(system).name, "name": name, "cast": []})
+    return path
+
+
+def require_party(players: Sequence[str]) -> None:
+    if len(players) > MOST_PLAYERS:
+        raise InputError("A starter scene has room for {most} players. Choose fewer.", most=MOST_PLAYERS)
+
+
+def scene_from_starter(folder: Path, system: str, language: Language, players: Sequence[str], name: str = "") -> Path:
+    """Each player gets a character. Characters left over stay as allies, so that the fight is as hard as was meant."""
+    require_party(players)
+    path = _copy_of_starter(folder, find_system(system).name, language)
+    old = read_outline(path, folder).outline
+    heroes = [role.name for role in old.cast if role.side is Side.PLAYERS]
+    namesakes = {hero: player for player in players if (hero := find_name(player, heroes))}
+    others = [player for player in players if player not in namesakes.values()]
+    spare = [hero for hero in heroes if hero not in namesakes]
+    played = namesakes | dict(zip(spare, others, strict=False))
+    cast = tuple(_given(role, played) if role.name in heroes else role for role in old.cast)
+    save_outline(path, folder, replace(old, name=name or old.name, cast=cast))
+    for player, hero in zip(others[len(spare) :], cycle(heroes), strict=False):
+        add_role(path, folder, hero, player=player)
+    return path
+
+
+def save_outline(path: Path, folder: Path, wanted: Outline, seen: str | None = None) -> None:
+    """The cast keeps its length. A fault that the scene had before does not stop the saving."""
+    with editing(path, _NoNewFault(path, folder)) as document:
+        scene = read_outline(path, folder)
+        old, new = scene.outline, seated(replace(wanted, map=map_rows(wanted.map)))
+        require_unchanged(path, seen or scene.version, scene.version if len(old.cast) == len(new.cast) else "")
+        aliases = Aliases(find_system(scene.system).aliases)
+        rewrite(document, replace(old, cast=()), replace(new, cast=()), aliases)
+        unmoved = (new.map, [role.at for role in new.cast]) == (old.map, [role.at for role in seated(old).cast])
+        tables = tables_at(document, spelling(document, "cast", aliases))
+        for table, was, now in zip(tables, old.cast, new.cast, strict=True):
+            rewrite(table, was, replace(now, at=was.at), aliases)
+            if now.at != was.at and not (unmoved and was.at):
+                _place(table, now.at, aliases)
+
+
+def add_role(path: Path, folder: Path, entry: str, copies: int = 1, player: str = "") -> None:
+    if not 1 <= copies <= LARGEST_CAST:
+        raise InputError("Add from 1 to {most} copies.", most=LARGEST_CAST)
+    with editing(path, _NoNewFault(path, folder)) as document:
+        scene = read_outline(path, folder)
+        cast, aliases = scene.outline.cast, Aliases(find_system(scene.system).aliases)
+        sheet = borrower_at(path, folder, scene.system).written_out({FROM: entry}, Where(str(path)))
+        name = _free_name(player[:LONGEST_NAME].strip() or entry, cast)
+        side = Side.PLAYERS if value_of(sheet, "side") == Side.PLAYERS else Side.ENEMIES
+        role = seated(replace(scene.outline, cast=(*cast, Role(name=name, side=side, count=copies)))).cast[-1]
+        own = {"name": name if name != entry else "", "player": player, "count": copies if copies > 1 else 0}
+        key = spelling(document, "cast", aliases)
+        append_table(document, key, {FROM: entry} | {key: value for key, value in own.items() if value})
+        _place(tables_at(document, key)[-1], role.at, aliases)
+
+
+def remove_role(path: Path, folder: Path, place: int) -> None:
+    with editing(path) as document:
+        scene = read_outline(path, folder)
+        if not 0 <= place < len(scene.outline.cast):
+            raise InputError("That character is no longer in the scene.")
+        key = spelling(document, "cast", Aliases(find_system(scene.system).aliases))
+        remove_table(document, key, place)
+        if key not in document:
+            put(document, key, [])  # by this key a file is known for a scene
+
+
+class _NoNewFault:
+    def __init__(self, path: Path, folder: Path) -> None:
+        self._path, self._folder = path, folder
+        self._known = self._fault(read_toml(path))
+
+    def __call__(self, data: dict[str, Any]) -> None:
+        if (fault := self._fault(data)) and not (self._known and self._known.message == fault.message):
+            raise fault
+
+    def _fault(self, data: dict[str, Any]) -> InputError | None:
+        try:
+            scene_from(data, self._path, self._folder)
+        except InputError as error:
+            return error
+        return None
+
+
+def _copy_of_starter(folder: Path, system: str, language: Language) -> Path:
+    """The set's sheets are copied too, unless one of the GM's own would then have a twin."""
+    source = starter_scene(system, language)
+    own = [entry.name for entry in read_shelves(folder).entries if entry.system in (None, system)]
+    clash = any(find_name(entry.name, own) for entry in read_shelves(source.parent).entries)
+    if not clash and copy_starter(system, language, folder).get(folder / source.name):
+        return folder / source.name
+    path = free_path(folder, source.stem)
+    write_whole(path, read_text(source).replace(source.name, path.name))
+    return path
+
+
+def _given(role: Role, played: dict[str, str]) -> Role:
+    if played and role.name not in played:
+        return replace(role, player="", side=Side.ALLIES)
+    return replace(role, player=played.get(role.name, ""))
+
+
+def _free_name(name: str, cast: Sequence[Role]) -> str:
+    taken = [role.name for role in cast] + [f"{role.name} {copy + 1}" for role in cast for copy in range(role.count)]
+    names = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return next(each for each in names if not find_name(each, taken))
+
+
+def _place(table: Table, cells: tuple[str, ...], aliases: Aliases) -> None:
+    key = spelling(table, "at", aliases)
+    if cells:
+        put(table, key, cells[0] if len(cells) == 1 else list(cells))
+    else:
+        table.pop(key, None)

@@ -1,0 +1,61 @@
+"""Teaching pbp a forum that it does not know, from a saved page."""
+
+import binascii
+from base64 import b64decode, b64encode
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from pbp.errors import InputError
+from pbp.forums.forum import Page
+from pbp.forums.reading.document import MOST_BYTES
+from pbp.inputs.text import too_large
+from pbp.messages import Message
+from pbp.setting_up.games import change_game
+from pbp.setting_up.survey import learn_page, survey_page
+from pbp.web.context import installation, say
+from pbp.web.forms import field, on_mistake, required, typed
+from pbp.web.setup.new_game import Found, sent_found
+
+blueprint = Blueprint("learning", __name__, url_prefix="/learn")
+
+
+@blueprint.get("")
+def show(found: Found | None = None, page: Page | None = None) -> str:
+    # A browser cannot be handed back a chosen file, so the page itself goes with the form.
+    content = _saved_page()
+    kept = b64encode(content).decode() if len(content) <= MOST_BYTES else ""
+    return render_template("setup/learn.html", kept=kept, found=found, page=page)
+
+
+@blueprint.post("")
+@on_mistake(show)
+def learn() -> ResponseReturnValue:
+    if "found" in request.form:
+        return _keep()
+    content = _saved_page()
+    with field("page"):
+        if not content:
+            raise InputError("Choose the file that your browser saved.")
+        if len(content) > MOST_BYTES:
+            raise too_large("HTML", MOST_BYTES)
+    profile, page = learn_page(content, [(required(f"author{each}"), required(f"words{each}")) for each in (1, 2)])
+    return show(Found(survey=survey_page(page), profile=profile), page)
+
+
+def _keep() -> ResponseReturnValue:
+    app = installation()
+    name = app.game_settings(request.args.get("game", "")).name
+    change_game(app.config, name, {"profile": sent_found().profile})
+    say(Message("Saved."))
+    return redirect(url_for("setup.games.show", name=name), 303)
+
+
+def _saved_page() -> bytes:
+    if upload := request.files.get("page"):
+        upload.seek(0)
+        return bytes(upload.read(MOST_BYTES + 1))
+    try:
+        return b64decode(typed("kept"))
+    except (binascii.Error, ValueError):
+        return b""

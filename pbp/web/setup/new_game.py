@@ -1,0 +1,149 @@
+"""Adding a game: its address, then who plays, then on to its first scene."""
+
+from contextlib import suppress
+
+import msgspec
+from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
+
+from pbp.config.settings import PASTE, Account, GameSettings
+from pbp.errors import InputError
+from pbp.forums.forum import ForumError, Trouble
+from pbp.forums.profile import Profile
+from pbp.game.following import read_round
+from pbp.messages import Message
+from pbp.names import name_key
+from pbp.rules.systems import find_system, system_names
+from pbp.setting_up import games, logins, scenes
+from pbp.setting_up.survey import Survey, survey_thread
+from pbp.web.context import installation, language, say
+from pbp.web.forms import FieldError, field, on_mistake, required, typed
+from pbp.web.setup.games import SETTINGS, try_login, zones
+from pbp.web.setup.scenes import scene_address
+
+blueprint = Blueprint("new_game", __name__, url_prefix="/new-game")
+
+_ASKED = ("name", "gm", "language", "timezone")
+
+
+class Found(msgspec.Struct, frozen=True):
+    """What the earlier steps learnt. It travels in the form, so that a mistake costs the forum no request."""
+
+    thread: str = PASTE
+    survey: Survey = Survey()
+    profile: Profile | None = None
+    login: Account | None = None
+
+    @property
+    def packed(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+@blueprint.get("")
+def show() -> str:
+    trouble = g.get("trouble")
+    return render_template(
+        "setup/address.html",
+        found=sent_found(),
+        advice=logins.login_advice(None),
+        account=SETTINGS.parts["login"],
+        walled=trouble in (Trouble.LOGIN_WALL, Trouble.WRONG_PASSWORD, Trouble.MISSING) or bool(typed("login.user")),
+        unknown=trouble is Trouble.UNKNOWN_ENGINE,
+    )
+
+
+@blueprint.post("")
+def step() -> ResponseReturnValue:
+    return _create() if typed("form") == "details" else _look()
+
+
+def sent_found() -> Found:
+    try:
+        return msgspec.json.decode(typed("found") or "{}", type=Found)
+    except msgspec.DecodeError:
+        raise InputError("The desk cannot use this request. Reload the page and try again.") from None
+
+
+@on_mistake(show)
+def _look() -> ResponseReturnValue:
+    found = sent_found()
+    by_paste = "paste" in request.form or (found.profile and not typed("address"))
+    with field("address"):
+        address = PASTE if by_paste else games.thread_address(required("address"))
+    if address == PASTE:
+        return _details(found)
+    game = GameSettings("new", address, profile=found.profile, login=_typed_account())
+    with field("password"):
+        thread = logins.thread_of(game, request.form.get("password", ""))
+    try:
+        survey = survey_thread(thread)
+    except ForumError as error:
+        g.trouble = error.trouble
+        at_fault = "password" if error.trouble is Trouble.WRONG_PASSWORD else "address"
+        raise FieldError(at_fault, _why(error)) from None
+    try_login(game)
+    return _details(Found(address, survey, found.profile, game.login))
+
+
+def _why(error: ForumError) -> Message:
+    if error.trouble is Trouble.UNKNOWN_ENGINE:
+        return Message("pbp does not know this forum's engine. Teach it from a saved page, or play by copy and paste.")
+    return error.message
+
+
+def _details(found: Found | None = None) -> str:
+    found, taken = found or sent_found(), [game.name for game in installation().settings.game]
+    return render_template(
+        "setup/details.html",
+        found=found,
+        settings=SETTINGS,
+        name=games.suggest_name(found.survey.title, taken),
+        tongue=found.survey.language or language(),
+        zone=games.local_timezone().key,
+        zones=zones(),
+        players=[author.name for author in found.survey.authors if author.name != found.survey.opener],
+        systems=system_names(),
+        advice=logins.login_advice(found.survey.engine),
+    )
+
+
+@on_mistake(_details)
+def _create() -> ResponseReturnValue:
+    app, found = installation(), sent_found()
+    asked = {key: SETTINGS.parts[key].checked(typed(key), key) for key in _ASKED}
+    with field("name"):
+        games.require_free_name(app.config, asked["name"])
+    game = GameSettings(thread=found.thread, profile=found.profile, login=found.login, **asked)
+    players = _players(game.gm)
+    with field("system"):
+        system = find_system(typed("system")).name if typed("system") else None
+    with field("more_players"):
+        scenes.require_party(players)
+    if not found.login:
+        game = replace(game, login=_typed_account())
+        try_login(game)
+    games.add_game(app.config, game)
+    app.reload()
+    if not game.is_paste:
+        with suppress(ForumError):  # for the authors' names; the queue shows a forum that fails
+            read_round(app, app.game_settings(game.name))
+    if not system:
+        say(Message("The game {game} is added. Now make its first scene.", game=game.name))
+        return redirect(url_for("setup.scenes.index", game=game.name), 303)
+    path = scenes.scene_from_starter(app.settings.scenes_dir, system, game.language, players)
+    say(Message("The game {game} is added, and here is a first scene. Start it, or change it first.", game=game.name))
+    return redirect(scene_address(path, game=game.name), 303)
+
+
+def _players(gm: str) -> list[str]:
+    named = [*request.form.getlist("players"), *typed("more_players").splitlines()]
+    return [
+        name.strip() for key, name in {name_key(name): name for name in named}.items() if key not in ("", name_key(gm))
+    ]
+
+
+def _typed_account() -> Account | None:
+    control = SETTINGS.parts["login"]
+    account: Account | None = control.checked(control.typed(request.form, "login"), "login")
+    return account
