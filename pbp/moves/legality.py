@@ -7,6 +7,7 @@ from pbp.names import closest
 from pbp.rules.moves import Action, Move, Repertoire, Standing
 
 BLOCK = "block"
+STANCES = (Action.DEFEND, Action.COVER)  # they go beside any other move
 _NEEDS_ONE_OF = {
     Action.ATTACK: ("target",),
     Action.MOVE: ("to", "toward", "away_from", "distance"),

@@ -8,6 +8,7 @@ from pbp.moves.findings import UNDECIDED, Findings, Found
 from pbp.moves.grammar.passage import read_passage
 from pbp.moves.layout.markup import Line, lines_of, text_of
 from pbp.moves.layout.segments import Label, Segment, Style, segments_of
+from pbp.moves.legality import STANCES
 from pbp.moves.orders import read_orders
 from pbp.moves.reading import Doubt, DoubtKind, Reading
 from pbp.moves.verdict import MOST_CHARACTERS, refusal, verdict_on
@@ -18,7 +19,7 @@ from pbp.rules.moves import Action, Move
 
 MOST_MARKUP = 300_000
 _MOST_LINES = 400
-_MOST_REPEATED_LABELS = 6
+_MOST_COMPARED = 8  # summary lines, each of which is then read once more
 _AIMED = (Action.ATTACK, Action.USE)
 
 
@@ -50,26 +51,26 @@ class _Post:
 
     def read(self) -> Findings:
         commands = read_orders(self._of(Style.COMMAND), self._segments, self._lexicon, self._text)
-        if not commands.declares:
-            words = self._own_words()
-            if not words.declares:
-                # Dice beside a move are the player's own record, not a request.
-                commands.take_orders_from(read_orders(self._of(Style.ROLL), [], self._lexicon, self._text))
-            words.take_all_from(commands)
-            return words
-        stances = self._lexicon.context.repertoire.stances
-        if commands.moves and all(found.move.do in stances for found in commands.moves):
-            # "/defend parry" under a summary adds to it, as it would in a post of its own.
-            words = self._own_words()
-            words.moves = [found for found in words.moves if found.move.do not in stances]
-            if words.declares:
-                words.take_all_from(commands)
-                return words
-        given = {(found.move.do, found.move.target) for found in commands.moves}
+        if commands.obstacles or any(found.move.do not in STANCES for found in commands.moves):
+            self._note_overruled(commands)
+            return commands
+        # A roll, a standing order or "/defend parry" adds to the post's own words, and does not silence them.
+        words = self._own_words()
+        given = {found.move.do for found in commands.moves}
+        words.moves = [found for found in words.moves if found.move.do not in given]
+        if commands.moves and not words.declares:
+            return commands
+        if not words.declares:
+            # Dice beside a move are the player's own record, not a request.
+            words.take_orders_from(read_orders(self._of(Style.ROLL), [], self._lexicon, self._text))
+        words.take_all_from(commands)
+        return words
+
+    def _note_overruled(self, commands: Findings) -> None:
+        given = {_gist(found.move) for found in commands.moves}
         for found in self._passage(self._of(Style.DECLARED, Style.TERSE)).moves:
-            if (found.move.do, found.move.target) not in given:
+            if _gist(found.move) not in given:
                 commands.doubt(DoubtKind.UNEXPLAINED, self._words(found))
-        return commands
 
     def _of(self, *styles: Style) -> list[Segment]:
         return [segment for segment in self._segments if segment.style in styles]
@@ -85,9 +86,11 @@ class _Post:
         story = self._passage(self._of(Style.STORY))
         if not summaries:
             return story
-        if not self._of(Style.DECLARED, Style.ASIDE) and story.moves and self._is_told_in_first_person():
+        unmarked = not self._of(Style.DECLARED, Style.ASIDE)
+        if unmarked and story.moves and self._is_in_first_person(Style.STORY) and self._is_in_first_person(Style.TERSE):
+            # The short line is only more of the same story.
             return self._passage(self._of(Style.STORY, Style.TERSE))
-        summary = self._summary(summaries)
+        summary = self._summary(self._without_repetition(summaries))
         if not summary.declares:
             story.take_all_from(summary)
             return story
@@ -96,16 +99,31 @@ class _Post:
             self._compare(summary, story)
         return summary
 
-    def _is_told_in_first_person(self) -> bool:
-        """Then a short line is more of the same story."""
-        return all(
-            any(
-                term.has(Sense.ME) or term.form is Form.FIRST_PERSON
-                for segment in self._of(style)
-                for term in segment.terms
+    def _is_in_first_person(self, style: Style) -> bool:
+        terms = [term for segment in self._of(style) for term in segment.terms]
+        return any(term.has(Sense.ME) or term.form is Form.FIRST_PERSON for term in terms)
+
+    def _moves_in(self, segments: list[Segment]) -> tuple[Move, ...]:
+        return tuple(found.move for found in self._passage(segments).moves)
+
+    def _without_repetition(self, segments: list[Segment]) -> list[Segment]:
+        """A label may only sum up what a line above has said, which is then one move and not two."""
+        labelled = [
+            at for at, segment in enumerate(segments) if at and segment.label and segment.label is not Label.CORRECTION
+        ]
+        if not labelled or len(segments) > _MOST_COMPARED:
+            return segments
+        earlier, later = segments[: labelled[-1]], segments[labelled[-1] :]
+        summed_up = set(map(_gist, self._moves_in(later)))
+
+        def is_repeated(segment: Segment) -> bool:
+            said = set(map(_gist, self._moves_in([segment])))
+            same_label = segment.label_words == later[0].label_words or _are_parts(segment, later[0])
+            return (
+                bool(said) and said <= summed_up and segment.who == later[0].who and not (segment.label and same_label)
             )
-            for style in (Style.STORY, Style.TERSE)
-        )
+
+        return [segment for segment in earlier if not is_repeated(segment)] + later
 
     def _summary(self, segments: list[Segment]) -> Findings:
         corrected = [at for at, segment in enumerate(segments) if segment.label is Label.CORRECTION and at]
@@ -113,7 +131,7 @@ class _Post:
             opening = segments[corrected[-1]].terms[:2]
             earlier = self._passage(segments[: corrected[-1]])
             adds = any(term.has(Sense.AND, Sense.THEN, Sense.AGAIN, Sense.IF) for term in opening)
-            adds |= all(found.move.do in (Action.DEFEND, Action.COVER) for found in correction.moves)
+            adds |= all(found.move.do in STANCES for found in correction.moves)
             chosen = self._passage(segments) if adds else correction
             if earlier.declares:
                 chosen.doubt(DoubtKind.GUESSED, segments[corrected[-1]].text.strip())
@@ -125,15 +143,15 @@ class _Post:
     def _compare_labels(self, summary: Findings, segments: list[Segment]) -> None:
         """Two lines that each claim to be the whole move."""
         labelled = [segment for segment in segments if segment.label is Label.DECLARED and segment.label_words]
-        for first, second in combinations(labelled[:_MOST_REPEATED_LABELS], 2):
+        for first, second in combinations(labelled[:_MOST_COMPARED], 2):
             if first.who != second.who or _are_parts(first, second):
                 continue
-            one, other = (tuple(found.move for found in self._passage([each]).moves) for each in (first, second))
+            one, other = self._moves_in([first]), self._moves_in([second])
             if one and other:
                 kinds, other_kinds = {move.do for move in one}, {move.do for move in other}
                 rival = one != other and (kinds & other_kinds or Action.PASS in kinds | other_kinds)
                 (summary.block if rival else summary.doubt)(DoubtKind.CONTRADICTION, second.text.strip())
-                summary.options = [one, other]
+                summary.options = [one, other] if rival else summary.options
 
     def _compare(self, summary: Findings, story: Findings) -> None:
         for found in story.moves:
@@ -142,12 +160,16 @@ class _Post:
                 summary.doubt(DoubtKind.UNEXPLAINED, self._words(found))
             elif _contradicts(found.move, declared):
                 settled = any(segment.label is Label.CORRECTION for segment in self._segments)
-                partial_summary = all(move.do in self._lexicon.context.repertoire.stances for move in declared)
+                partial_summary = all(move.do in STANCES for move in declared)
                 blocks = found.firm and not settled and not (partial_summary and not self._of(Style.DECLARED))
                 (summary.block if blocks else summary.doubt)(DoubtKind.CONTRADICTION, self._words(found))
                 summary.options = [tuple(each.move for each in part.moves) for part in (summary, story)]
             elif found.move.weapon and all(move.weapon not in (None, found.move.weapon) for move in declared):
                 summary.doubt(DoubtKind.CONTRADICTION, self._words(found))
+
+
+def _gist(move: Move) -> tuple[object, ...]:
+    return move.do, move.target, move.to, move.toward, move.away_from, move.ability, move.item, move.skill
 
 
 def _are_parts(first: Segment, second: Segment) -> bool:

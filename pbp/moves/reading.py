@@ -28,6 +28,7 @@ class DoubtKind(StrEnum):
     UNDECIDED = "undecided"
     TOO_LONG = "too_long"
     TOO_MANY_MOVES = "too_many_moves"
+    FAULT = "fault"
     GUESSED = "guessed"
     CONDITION = "condition"
     FRIENDLY_TARGET = "friendly_target"
@@ -102,6 +103,7 @@ def _reasons(words: str) -> dict[DoubtKind, Message]:
             "The post is past the limit of {words} characters, and was not read in full.", words=words
         ),
         DoubtKind.TOO_MANY_MOVES: Message("The post holds more than {words} moves.", words=words),
+        DoubtKind.FAULT: Message("A fault in pbp kept this post from being read. Give the move as a command."),
         DoubtKind.GUESSED: Message("The reading of “{words}” is a guess.", words=words),
         DoubtKind.CONDITION: Message("“{words}” is a condition for the GM to judge.", words=words),
         DoubtKind.FRIENDLY_TARGET: Message("“{words}” is aimed at the character's own side.", words=words),

@@ -152,13 +152,15 @@ class Command:
     def _further(self, kind: Value) -> list[Any]:
         values = []
         while self._more():
-            if self._tokens[self._at].text == LIST_SEPARATOR:
-                self._at += 1
-                values.append(self._required(kind))
-            elif kind in (Value.MOVE, Value.DEFENCE) or (value := self._value(kind)) is None:
+            start = self._at
+            separated = self._tokens[start].text == LIST_SEPARATOR
+            self._at += separated
+            possible = self._more() and (separated or kind not in (Value.MOVE, Value.DEFENCE))
+            if not possible or (value := self._value(kind)) is None:
+                # The separator may belong to the list that this one is inside.
+                self._at = start
                 break
-            else:
-                values.append(value)
+            values.append(value)
         return values
 
     def _required(self, kind: Value) -> Any:

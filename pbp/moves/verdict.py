@@ -1,5 +1,6 @@
 """Findings to the reading that the GM is shown."""
 
+import logging
 from collections.abc import Callable
 
 from msgspec.structs import asdict, replace
@@ -19,6 +20,10 @@ def verdict_on(read: Callable[[], Findings]) -> Reading:
         findings = read()
     except TooManyMovesError:
         return refusal(DoubtKind.TOO_MANY_MOVES, MOST_MOVES)
+    except Exception:
+        # Anyone can post anything, and a fault in the grammar must stop one reading, not the worker.
+        logging.getLogger(__name__).exception("A post could not be read")
+        return Reading(Status.UNCLEAR, sure=False, doubts=(Doubt(DoubtKind.FAULT),))
     doubts = tuple(dict.fromkeys(findings.obstacles or findings.doubts))[:_MOST_DOUBTS]
     reading = Reading(Status.UNCLEAR, not doubts, findings.text, (), tuple(findings.rolls), findings.away, doubts)
     if findings.obstacles:

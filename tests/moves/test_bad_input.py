@@ -7,6 +7,7 @@ from pbp.moves.commands import read_commands
 from pbp.moves.findings import UNDECIDED
 from pbp.moves.reader import read_post
 from pbp.moves.reading import DoubtKind, Reading, Status
+from pbp.moves.verdict import verdict_on
 from tests.support.readings import BATCHES, context_of, posts_of
 
 WORDS = sorted(
@@ -35,6 +36,7 @@ CONTEXT = context_of("crypt", "Ратибор", "Ильса Вереск")
 def assert_sound(reading):
     assert msgspec.json.decode(msgspec.json.encode(reading), type=Reading) == reading
     assert {turn.who for turn in reading.turns} <= set(CONTEXT.actors)
+    assert DoubtKind.FAULT not in [doubt.kind for doubt in reading.doubts]
     assert reading.sure == (not reading.doubts)
     assert bool(reading.moves) == (reading.status is Status.MOVES)
     assert repr(UNDECIDED)[1:-1] not in repr((reading.moves, reading.options))
@@ -76,6 +78,12 @@ def test_markup_a_thousand_deep_is_read(moves, tag):
 
 def test_half_a_surrogate_pair_in_an_order_can_still_be_stored():
     assert_sound(read_commands("attack \ud800 страж", CONTEXT))
+
+
+def test_a_fault_in_the_grammar_is_logged_and_leaves_the_post_unclear(caplog):
+    reading = verdict_on(lambda: [][0])
+    assert (reading.status, reading.doubts[0].kind) == (Status.UNCLEAR, DoubtKind.FAULT)
+    assert "IndexError" in caplog.text
 
 
 def test_an_author_with_no_character_moves_nobody():

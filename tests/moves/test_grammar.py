@@ -83,3 +83,29 @@ def test_standing_orders_may_be_given_in_words(read, html, standing):
 def test_a_summary_may_say_whom_to_act_after(read):
     turn = read("Заявка: после Ильсы бью стража").turns[0]
     assert (turn.after, turn.moves[0].move.target) == ("Ильса Вереск", "Костяной страж")
+
+
+def test_a_repeated_blow_may_change_its_zone(moves):
+    assert (
+        moves("Заявка: две атаки по стражу, вторая в голову") == "/attack Костяной страж; /attack Костяной страж head"
+    )
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "Заявка: отхожу на B2, но перед этим бью стража",
+        "OOC: attack the hulk after moving to D4",
+        "OOC: Before moving to D4, attack the hulk.",
+        "OOC: Attack the hulk. Actually, attack the witch.",
+        "OOC: Attack Drowner 3 unless it's dead, in which case the hulk.",
+        "OOC: pass on my regards",
+        "OOC: move 2 squares north",
+        "OOC: parry/dodge as needed",
+        "Ратибор замахнулся мечом на стража, но остановился.",
+        "Ратибор бросился на стража с мечом.",
+        "Гуль 1 получает от Ратибора мечом по голове.",
+    ],
+)
+def test_wording_that_the_grammar_does_not_follow_is_never_read_surely(read, html):
+    assert not read(html).sure

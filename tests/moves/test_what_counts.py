@@ -58,6 +58,8 @@ def test_a_summary_beats_the_story(moves, summary):
         "В прошлом раунде я ударил стража мечом.",
         "Maren had struck the hulk before.",
         "Ратибор не стал бить стража.",
+        "Maren sees Brannoch hit the hulk.",
+        "Maren takes a hit from Drowner 2.",
         "Maren would attack the hulk.",
         "Горазд ударил стража секирой.",
         "Страж ударил Ратибора.",
@@ -68,6 +70,11 @@ def test_a_summary_beats_the_story(moves, summary):
 )
 def test_quotes_speech_questions_the_past_denials_and_others_deeds_are_no_moves(read, html):
     assert read(html).status is Status.NONE
+
+
+@pytest.mark.parametrize("above", ["Бью стража мечом.", "<b>Ратибор бьёт стража.</b>", "Заявка: бью стража"])
+def test_a_label_that_sums_up_the_line_above_is_one_move_and_not_two(moves, above):
+    assert moves(f"<p>{above}</p><p>Итого: атака по стражу</p>") == "/attack Костяной страж"
 
 
 def test_a_story_against_its_summary_offers_both_readings(read):
@@ -114,7 +121,7 @@ def test_a_reading_survives_json(read):
     assert msgspec.json.decode(msgspec.json.encode(reading), type=Reading) == reading
 
 
-@pytest.mark.parametrize("kind", DoubtKind)
+@pytest.mark.parametrize("kind", [kind for kind in DoubtKind if kind is not DoubtKind.FAULT])
 def test_every_doubt_says_its_words_and_suggestions_in_both_languages(kind):
     texts = {Doubt(kind, "{x}", ("Wren",)).message().text(language) for language in LANGUAGES}
     assert len(texts) == 2

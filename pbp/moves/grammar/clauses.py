@@ -64,7 +64,7 @@ class Clause:
     terms: list[Term] = field(default_factory=list)
 
     def has(self, *senses: Sense) -> bool:
-        return any(term.has(*senses) for term in self.terms)
+        return any_has(self.terms, *senses)
 
 
 @dataclass
@@ -111,6 +111,8 @@ def _clauses(terms: list[Term]) -> list[Clause]:
     for clause, following in pairwise(clauses):
         if _is_condition_without_if(clause) and following.link in (Link.COLON, Link.COMMA, Link.THEN):
             clause.link = Link.IF
+        elif clause.has(Sense.STAY, Sense.READY) and _is_awaited(following):
+            following.link = Link.IF
     return [clause for clause in clauses if clause.terms or clause.link in (Link.ELSE, Link.UNTIL)]
 
 
@@ -123,9 +125,14 @@ def _is_condition_without_if(clause: Clause) -> bool:
     return verb.form is Form.FUTURE and (named or subject.has(Sense.IT))
 
 
+def _is_awaited(clause: Clause) -> bool:
+    """As in "жду, пока князь не выйдет, и бью"."""
+    return clause.link is Link.UNTIL or any(term.text == "пока" for term in clause.opener)
+
+
 def _link(term: Term, ahead: Sequence[Term], current: Clause) -> Link | None:
     if not term.is_word:
-        # After a lone name an arrow points at its target; elsewhere it leads to the next move.
+        # Before a name an arrow points at a target; elsewhere it leads to the next move.
         pointing = (
             _MARKS.get(term.text) is Link.THEN and term.text != ";" and bool(ahead) and ahead[0].names(Kind.PERSON)
         )
@@ -156,9 +163,7 @@ def _joins_here(term: Term, ahead: Sequence[Term], current: Clause) -> bool:
             )
         case "и" if current.terms and current.terms[-1].has(Sense.ATTACK, Sense.WIELD):
             return not (ahead and ahead[0].names(Kind.PERSON) and any(each.text == "и" for each in ahead))
-        case "should":
-            return not current.terms
-        case "едва":
+        case "should" | "едва":
             return not current.terms
         case "next" | "as" | "то":
             return not (current.terms and current.terms[-1].has(Sense.DETERMINER, Sense.IT))
@@ -178,8 +183,6 @@ def _govern(term: Term, earlier: list[Term]) -> None:
     preposition = next((sense for sense in PREPOSITIONS if last.has(sense)), None)
     if last.text == "to" and len(earlier) > 1 and earlier[-2].has(*_TAKES_INFINITIVE):
         preposition = None
-    if last.has(*VERBS) and last.tokens[-1].text in ("to", "at", "for", "on", "into", "of"):
-        term.determined |= term.has(*_THINGS)
     term.preposition = preposition or (last.preposition if passes else None)
 
 
@@ -213,7 +216,8 @@ def _ends_condition(term: Term, earlier: list[Term]) -> bool:
     if term.has(Sense.ME) or (term.form is Form.FIRST_PERSON and term.has(*VERBS)):
         return not any(each.has(Sense.ME) for each in earlier[:3])
     if last.has(Sense.DOWN) and (term.has(Sense.AT, *ACTS) or term.mention):
-        subject_came = len(earlier) > 1 or (term.mention is not None and term.mention.declined) or not term.mention
-        return subject_came and not term.has(Sense.DOWN) and not last.has(Sense.ATTACK) and last.text != "kill"
+        its_subject = len(earlier) == 1 and term.mention is not None and not term.mention.declined  # "если упадёт гуль"
+        its_object = last.has(Sense.ATTACK, Sense.WIELD) and term.mention is not None  # "if I kill the hulk"
+        return not (its_subject or its_object or term.has(Sense.DOWN))
     told = len(earlier) > 1 and not last.names(Kind.PERSON) and not term.russian
     return told and term.has(Sense.ATTACK) and term.form is Form.PLAIN and is_verb(term) and not last.has(Sense.BE)

@@ -84,6 +84,8 @@ class _Walk:
         for clause in clauses:
             self._take(self._step(clause))
         self._close_condition()
+        if self._gathered.unfinished_ready and (last := self._last_here) and last.condition:  # "… (подготовка)"
+            last.readied, self._gathered.unfinished_ready = True, None
         if not clauses and self._segment.style is not Style.STORY and opens_tersely(self._sentence.terms):
             self._gathered.remarks.append((DoubtKind.UNDECIDED, self._sentence.terms))
 
@@ -92,7 +94,10 @@ class _Walk:
         continues = last is not None and last.brief and last.segment is self._segment
         brief = self._terse or (self._segment.style is Style.ASIDE and (continues or opens_tersely(clause.terms)))
         agent = self._agents.of(clause, brief)
-        slots = Slots([term for term in clause.terms if term is not agent.term], self._context, agent.who)
+        terms = [term for term in clause.terms if term is not agent.term]
+        slots = Slots(terms, self._context, agent.who)
+        if agent.thing and not brief and slots.aims_at_foe and not slots.weapons:  # "Цеп взлетел и опустился на…"
+            slots = Slots([*terms, *self._at_hand], self._context, agent.who)
         return Step(clause, self._segment, agent, slots, brief)
 
     def _take(self, step: Step) -> None:
@@ -173,15 +178,21 @@ class _Walk:
             self._gathered.loose.append(step)
         else:
             intent = self._intent(head.action, head.term, step)
-            intent.shaky = head.shaky or force is Force.SHAKY or self._may_be_no_move(step)
+            intent.shaky = (
+                head.shaky
+                or force is Force.SHAKY
+                or self._may_be_no_move(step, head)
+                or _out_of_order(step, head, last)
+            )
             self._add(intent)
 
-    def _may_be_no_move(self, step: Step) -> bool:
+    def _may_be_no_move(self, step: Step, head: Head) -> bool:
         """Italics are often a thought, and an action word among strange ones is often chatter."""
         if not step.brief:
             return self._segment.italic
         anchored = any(term.mention or term.has(*_OF_THE_SCENE) for term in self._sentence.terms)
-        return self._segment.style is not Style.DECLARED and not anchored and len(step.slots.unknown) > 1
+        strange = len(step.slots.unknown) > (0 if head.action is Action.PASS else 1)
+        return self._segment.style is not Style.DECLARED and strange and not anchored
 
     def _intent(self, action: Action, head: Term, step: Step) -> Intent:
         gathered, clause = self._gathered, step.clause
@@ -192,6 +203,8 @@ class _Walk:
         intent.owned = step.agent.term is not None or clause.has(Sense.ME) or head.form is Form.FIRST_PERSON
         drawn = gathered.last.slots(self._context).items[-1:] if gathered.last and step.slots.wields_it else []
         intent.at_hand = self._at_hand or drawn
+        if action is Action.ATTACK and step.slots.wields_it and gathered.last and gathered.last.action is Action.USE:
+            intent.action, intent.echoes = Action.USE, gathered.last
         intent.readied = gathered.unfinished_ready is not None
         self._aiming, gathered.unfinished_ready = [], None
         if self._condition:
@@ -266,6 +279,13 @@ def _head_for(step: Step) -> Head | None:
         # It is the arrow that goes, not the archer.
         return head._replace(action=Action.ATTACK, shaky=not step.slots.weapons) if step.slots.aims_at_foe else None
     return head
+
+
+def _out_of_order(step: Step, head: Head, last: Intent | None) -> bool:
+    """As in "attack after moving" and "before moving, attack"."""
+    if last:
+        return head.term.preposition is Sense.AFTER
+    return any(term.text == "before" for term in step.clause.opener)
 
 
 def _is_a_move_too(purpose: Head, move: Intent) -> bool:

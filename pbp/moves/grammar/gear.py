@@ -32,31 +32,27 @@ def weapon_for(term: Term, slots: Slots, findings: Findings) -> str | None:
 def item_to_draw(slots: Slots, findings: Findings) -> str:
     """The last one named that is not put away: "меняю меч на кинжал", "swap the bow for my dirk"."""
     items = [term for term in slots.items if term.preposition not in (Sense.FROM, Sense.NEAR)] or slots.items
-    kept = [
-        term
-        for before, term in zip([None, *slots.terms], slots.terms, strict=False)
-        if term in items and not (before and before.has(Sense.NOT))
-    ]
-    owned = items_for((kept or items)[-1], slots) if items else []
+    owned = items_for(items[-1], slots) if items else []
     if len(owned) == 1:
         return owned[0]
-    kind = DoubtKind.AMBIGUOUS if owned else DoubtKind.NOT_ON_SHEET if len(slots.terms) > 1 else DoubtKind.INCOMPLETE
-    return findings.undecided(kind, slots.terms, owned or slots.member.items)
+    return findings.undecided(_why_undecided(owned, slots), slots.terms, owned or slots.member.items)
 
 
 def ability_for(slots: Slots, findings: Findings) -> str:
     own = slots.member.abilities
+    names = slots.cures if slots.has(Sense.HEAL) else []
     if slots.abilities:
-        term = min(slots.abilities, key=lambda each: bool(each.mention and each.mention.partial))
+        term = min(slots.abilities, key=lambda each: each.partial)
         names = [name for name in term.candidates if name in own]
         if term.mention and term.mention.misspelt:
             findings.doubt(DoubtKind.GUESSED, [term], names)
-    else:
-        names = slots.cures if slots.has(Sense.HEAL) else []
     if len(names) == 1:
         return names[0]
-    unknown = " ".join(term.text for term in slots.terms if term.unknown)
-    kind = (
-        DoubtKind.AMBIGUOUS if names else DoubtKind.NOT_ON_SHEET if unknown or slots.abilities else DoubtKind.INCOMPLETE
-    )
-    return findings.undecided(kind, slots.terms, names or closest(unknown, own) or own)
+    likely = closest(" ".join(term.text for term in slots.unknown), own)
+    return findings.undecided(_why_undecided(names, slots), slots.terms, names or likely or own)
+
+
+def _why_undecided(candidates: list[str], slots: Slots) -> DoubtKind:
+    if candidates:
+        return DoubtKind.AMBIGUOUS
+    return DoubtKind.NOT_ON_SHEET if slots.unknown or slots.items or slots.abilities else DoubtKind.INCOMPLETE

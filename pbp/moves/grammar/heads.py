@@ -129,7 +129,7 @@ def _skill(slots: Slots, brief: bool) -> Head | None:
 
 def _shielding(slots: Slots, brief: bool) -> Head | None:
     verb = _verb_among(slots.terms, Sense.GUARD, Sense.RAISE, Sense.DEFEND, Sense.USE, *GOING)
-    guarding = verb if verb and verb.has(Sense.GUARD) and brief else None
+    guarding = verb if verb and verb.has(Sense.GUARD) and (brief or len(slots.zones) > 1) else None
     word = slots.shield or slots.first(Sense.COVER) or guarding
     otherwise = slots.objects or slots.has_destination or slots.has(Sense.ATTACK, Sense.EQUIP, Sense.MODE)
     if not word or otherwise or not (brief or verb):

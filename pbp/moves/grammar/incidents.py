@@ -2,6 +2,7 @@
 
 from pbp.moves.context import Context
 from pbp.moves.findings import Findings
+from pbp.moves.grammar.clauses import Link
 from pbp.moves.grammar.intents import Intent
 from pbp.moves.grammar.referents import Referents
 from pbp.moves.grammar.slots import Slots
@@ -28,7 +29,7 @@ def without_incidents(
             else _counts_in_story(intent, slots, others, referents)
         ):
             kept.append(intent)
-        elif not _is_routine(intent, slots):
+        elif len(intents) == 1 or not _is_routine(intent, slots):
             findings.doubt(DoubtKind.UNEXPLAINED, intent.terms)
     return kept
 
@@ -45,7 +46,8 @@ def _counts_in_summary(intent: Intent, slots: Slots, others: list[Intent]) -> bo
     lacking = {
         Action.CHECK: not slots.skills and not slots.has(Sense.DEED),
         Action.USE: not slots.abilities and not slots.has(Sense.CAST, Sense.HEAL),
-        Action.INTERACT: bool(others) and not (slots.unknown or slots.items or slots.has(Sense.OPERATE, Sense.FIXTURE)),
+        Action.INTERACT: bool(others)
+        and not (slots.unknown or slots.items or slots.pronouns or slots.has(Sense.OPERATE, Sense.FIXTURE)),
         Action.EQUIP: not slots.items,
         Action.SUPPORT: not slots.friends and not slots.pronouns,
     }
@@ -83,13 +85,15 @@ def _counts_in_story(intent: Intent, slots: Slots, others: list[Intent], referen
                 if intent.action is Action.EQUIP
                 else not upstaged and slots.has(Sense.FIXTURE)
             )
-            intent.shaky |= not plainly or intent.head.has(Sense.ATTACK)
+            intent.shaky |= not plainly or intent.head.has(Sense.ATTACK, Sense.RAISE)
     return True
 
 
 def _is_a_blow(intent: Intent, slots: Slots, referents: Referents) -> bool:
     if slots.foes or intent.condition or intent.echoes:
         return True
+    if intent.link is Link.PURPOSE and not slots.aims_at_foe:
+        return False
     if slots.has(Sense.SELF) or (slots.friends and not slots.weapons):
         return False
     if slots.weapons or intent.at_hand or slots.has(Sense.FOE, Sense.ANYONE):

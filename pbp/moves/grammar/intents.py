@@ -89,7 +89,10 @@ def takes_fragment(intent: Intent, fragment: Slots, link: Link) -> bool:
         case Action.ATTACK:
             crowded = own.foes and not _one_blow_for(own, fragment)
             elsewhere = fragment.only_goes and not own.is_bare
-            return not (crowded or elsewhere or _zones_differ(own, fragment) or fragment.has(Sense.AGAIN))
+            another = fragment.has(Sense.AGAIN) or (
+                own.has(Sense.TIMES) and fragment.value(Sense.ORDINAL) not in (None, "1")
+            )
+            return not (crowded or elsewhere or another or _zones_differ(own, fragment))
         case Action.MOVE:
             taken = ((own.cells, fragment.cells), (own.landmarks, fragment.people), (own.distance, fragment.distance))
             return not (any(map(all, taken)) or fragment.weapons or fragment.zones)

@@ -11,6 +11,7 @@ from pbp.moves.grammar.intents import Intent
 from pbp.moves.grammar.slots import Slots
 from pbp.moves.layout.segments import Label, Segment, Style
 from pbp.moves.layout.terseness import ACTS
+from pbp.moves.legality import STANCES
 from pbp.moves.reading import DoubtKind
 from pbp.moves.words.mentions import Kind
 from pbp.moves.words.morphology import Form
@@ -31,7 +32,7 @@ def unused_terms(intent: Intent, slots: Slots, move: Move) -> list[Term]:
         return []
     named = [term for term in slots.abilities if not term.senses]
     named += slots.foes if move.do not in (Action.DEFEND, Action.PASS) and not move.to else []
-    named += [slots.shield] if slots.shield and move.do is Action.MOVE else []
+    named += slots.items if move.do is Action.MOVE else []
     unused = [term for term in named if values.isdisjoint(term.candidates)]
     for term in slots.terms:
         cell = (
@@ -99,7 +100,7 @@ def _note_contradictions(gathered: Gathered, context: Context, findings: Finding
                 findings.block(DoubtKind.CONTRADICTION, denied.terms)
             elif denied.is_bare or any(term.candidates in people for term in intent.slots(context).people):
                 findings.doubt(DoubtKind.CONTRADICTION, denied.terms)
-    deeds = [found for found in findings.moves if found.move.do not in (Action.DEFEND, Action.COVER)]
+    deeds = [found for found in findings.moves if found.move.do not in STANCES]
     for found in deeds:
         busy = any(other.who == found.who and other is not found for other in deeds)
         if found.move.do is Action.PASS and busy and not found.move.if_down:
@@ -158,7 +159,8 @@ def _arms_and_a_foe(gathered: Gathered) -> list[Term]:
         step.slots.foes or (step.agent.term and step.agent.term.names(Kind.PERSON) and step.agent.whose is Whose.THEIRS)
         for step in steps
     )
-    return next((step.clause.terms for step in gathered.loose if step.slots.weapons and named), [])
+    armed = [*gathered.loose, *(step for step in gathered.passed_over if step.slots.has(Sense.WIELD))]
+    return next((step.clause.terms for step in armed if step.slots.weapons and named), [])
 
 
 def _hides_a_move(step: Step, named: set[object]) -> bool:
@@ -173,20 +175,28 @@ def _hides_a_move(step: Step, named: set[object]) -> bool:
 
 def _is_suspect(step: Step, named: set[object], beside_moves: bool) -> bool:
     slots = step.slots
-    if step.headed or (beside_moves and step.clause.link is Link.OR and step.brief):
+    if step.headed or slots.distance or (beside_moves and step.brief and step.clause.link is Link.OR):
         return True
     if slots.has(Sense.NOT, Sense.STAT) or (step.brief and slots.has(Sense.AFTER)) or step.clause.link is Link.PURPOSE:
         return False
     strangers = [term for term in (*slots.foes, *slots.abilities) if named.isdisjoint(term.candidates)]
     if slots.cells or (strangers and not slots.has(Sense.IDLE)):
         return True
-    if step.brief:
-        return _is_suspect_in_summary(step)
-    deed = any(is_verb(term) and term.form in _TOLD for term in slots.terms) and not slots.has(Sense.IDLE)
+    return _is_suspect_in_summary(step) if step.brief else _is_suspect_in_story(slots, beside_moves)
+
+
+def _is_suspect_in_story(slots: Slots, beside_moves: bool) -> bool:
+    if slots.has(Sense.IDLE) or not slots.terms:
+        return False
+    if slots.has(Sense.UNIT) and slots.has(Sense.NUMBER):
+        return True
+    if not any(is_verb(term) and term.form in _TOLD for term in slots.terms):
+        return not beside_moves and any_has(slots.terms[:2], *ACTS)
     if beside_moves:
-        return bool(slots.distance) or (deed and bool(slots.landmarks))
-    things = slots.items or slots.people or slots.pronouns or slots.has(Sense.FIXTURE, Sense.STAY, Sense.AIM, *ACTS)
-    return deed and bool(things)
+        struck = slots.aims_at_foe and (slots.weapons or slots.zones)
+        return bool(struck or slots.landmarks or slots.shield or slots.has(Sense.AGAIN, Sense.TIMES, Sense.SHEATH))
+    things = slots.items or slots.people or slots.pronouns
+    return bool(things) or slots.has(Sense.FIXTURE, Sense.STAY, Sense.AIM, *ACTS)
 
 
 def _is_suspect_in_summary(step: Step) -> bool:

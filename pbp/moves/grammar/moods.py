@@ -8,6 +8,7 @@ from pbp.moves.grammar.heads import Head
 from pbp.moves.grammar.slots import Slots
 from pbp.moves.layout.segments import Style
 from pbp.moves.layout.terseness import opens_tersely
+from pbp.moves.words.mentions import Kind
 from pbp.moves.words.morphology import Form
 from pbp.moves.words.terms import Term, any_has
 from pbp.moves.words.vocabulary import Sense
@@ -50,6 +51,8 @@ def force_of(clause: Clause, head: Head, *, brief: bool, conditioned: bool, chai
     if clause.has(Sense.WOULD):
         return Force.SHAKY if brief and not conditioned and any_has(before, Sense.ME, Sense.WANT) else Force.VOID
     if any_has(before, Sense.YOU) or (any_has(before, Sense.HAD) and head.verb and head.verb.form is Form.PAST):
+        return Force.VOID
+    if _is_anothers(before, head):
         return Force.VOID
     if brief:
         return _in_summary(head.verb, before)
@@ -99,6 +102,18 @@ def _is_denied(terms: list[Term], head: Head) -> bool:
         return False
     following = rest[denial + 1 : denial + 2]
     return not following or (following[0].russian and following[0].has(*_HELPERS) and is_verb(following[0]))
+
+
+def _is_anothers(before: list[Term], head: Head) -> bool:
+    """As the blow in "Maren sees Bran hit the hulk"."""
+    unbound = head.verb is not None and not head.verb.russian and head.verb.form in (Form.PLAIN, Form.GERUND)
+    if not unbound or len(before) < 2 or not before[-1].names(Kind.PERSON) or before[-1].possessive:
+        return False
+    return (
+        before[-2].form in _SETTLED
+        and before[-2].has(Sense.IDLE, Sense.WIELD, Sense.WANT)
+        and before[-1].preposition is None
+    )
 
 
 def _in_summary(verb: Term | None, before: list[Term]) -> Force:

@@ -12,15 +12,16 @@ from pbp.moves.grammar.leftovers import account_for_leftovers, unused_terms
 from pbp.moves.grammar.parts import Parts
 from pbp.moves.grammar.referents import Referents
 from pbp.moves.grammar.roles import move_of
-from pbp.moves.layout.segments import Label, Segment
-from pbp.moves.legality import is_complete, vet_move
+from pbp.moves.layout.segments import Label, Segment, Style
+from pbp.moves.legality import STANCES, is_complete, vet_move
 from pbp.moves.reading import DoubtKind
 from pbp.moves.strict import Command, MisfitError
 from pbp.moves.words.terms import Lexicon, any_has, span_of
 from pbp.moves.words.vocabulary import Sense
 from pbp.rules.moves import Action, DefenceOrder, Move, Standing, Trigger
 
-STANCES = (Action.DEFEND, Action.COVER)
+_DESCRIBED = (Action.INTERACT, Action.CHECK, Action.SUPPORT, Action.CONCENTRATE)  # with the task in free words
+_SPARE_IN_SUMMARY, _SPARE_IN_STORY = 0, 2
 _REPEATABLE = (Action.ATTACK, Action.USE, Action.CHECK)
 
 
@@ -70,11 +71,11 @@ class _Passage:
         self._made[intent] = move
         if unused := unused_terms(intent, parts.slots, move):
             findings.doubt(DoubtKind.UNEXPLAINED, unused)
-        if intent.shaky or parts.slots.has(Sense.HEDGE):
+        if intent.shaky or parts.slots.has(Sense.HEDGE) or _says_more(parts):
             parts.doubt()
         whole = self._under_condition(move, parts)
         self._remember(move, whole, intent.who)
-        if intent.link is Link.OR and not intent.condition and findings.moves:
+        if intent.link is Link.OR and not whole.if_down and findings.moves:
             *before, rival = (found.move for found in findings.moves)
             findings.options = [(*before, rival), (*before, whole)]
             findings.block(DoubtKind.UNDECIDED, intent.sentence)
@@ -116,7 +117,8 @@ class _Passage:
             return replace(move, away_from=focus)
         if move.distance:
             return move
-        whole_move = intent.brief and not later and not self._findings.moves
+        meant = intent.segment.style in (Style.COMMAND, Style.DECLARED) or (intent.brief and not slots.unknown)
+        whole_move = meant and not later and not self._findings.moves
         (self._findings.block if whole_move else self._findings.doubt)(DoubtKind.NO_DESTINATION, intent.terms)
         return None
 
@@ -173,6 +175,13 @@ class _Passage:
         else:
             order = Standing(turn=(*(self._findings.standing.get(intent.who, Standing()).turn or ()), move))
         self._findings.order(intent.who, order)
+
+
+def _says_more(parts: Parts) -> bool:
+    """A summary wastes no words, so one that we do not know may change the move; a story may waste a few."""
+    if parts.intent.action in _DESCRIBED or parts.intent.segment.style is Style.COMMAND:
+        return False
+    return len(parts.slots.unknown) > (_SPARE_IN_SUMMARY if parts.intent.brief else _SPARE_IN_STORY)
 
 
 def _is_watching(intent: Intent) -> bool:

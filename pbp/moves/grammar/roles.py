@@ -50,13 +50,16 @@ def _movement(parts: Parts) -> Move:
         return Move(Action.MOVE, to=slots.cells[-1])
     move = Move(Action.MOVE, distance=slots.distance)
     for term in slots.landmarks:
-        leaving = term.preposition is Sense.FROM or (slots.has(Sense.RETREAT) and term.preposition is None)
+        leaving = term.preposition is Sense.FROM or (
+            slots.has(Sense.RETREAT) and term.preposition in (None, Sense.WITH)
+        )
         if term.preposition in (Sense.NEAR, Sense.AFTER, Sense.FOR) or move.toward or move.away_from:
             parts.doubt()
         if not move.toward:
             name = parts.one_of([term], parts.foes if leaving or term.preposition is Sense.AT else parts.others)
             move = replace(move, away_from=name) if leaving else replace(move, toward=name, away_from=None)
-    if move.distance and not slots.landmarks and slots.has(Sense.TO, Sense.FROM, Sense.BACK, Sense.RETREAT):
+    directed = slots.unknown or slots.has(Sense.TO, Sense.FROM, Sense.BACK, Sense.RETREAT)
+    if move.distance and directed and not slots.landmarks:
         parts.doubt(DoubtKind.NO_DESTINATION)
     return move
 
@@ -65,6 +68,8 @@ def _defence(parts: Parts) -> Move:
     slots = parts.slots
     mode = slots.value(Sense.MODE) or (BLOCK if slots.shield else None)
     mode = mode if mode in modes_of(slots.context.repertoire) else None
+    if len({term.senses[Sense.MODE] for term in slots.terms if term.has(Sense.MODE)}) > 1 and mode:
+        parts.doubt(DoubtKind.AMBIGUOUS)
     guarded = slots.friends if slots.has(Sense.GUARD, Sense.DEFEND) else []
     return Move(
         Action.DEFEND,
@@ -104,7 +109,9 @@ def _unnamed_recipients(parts: Parts, among: list[str], cure: bool) -> list[str]
     """Many abilities have no target, so one is supplied only from the same sentence."""
     if parts.watched.foes and not cure:
         return [parts.one_of(parts.watched.foes, parts.foes)]
-    if cure and (focus := parts.referents.in_focus) and focus in among:
+    if (focus := parts.referents.in_focus) and focus in parts.friends:
+        if not cure:
+            parts.doubt()
         return [focus]
     if strange := [term for term in parts.intent.strange_nouns if term.preposition is Sense.AT]:
         note = parts.findings.block if parts.intent.brief else parts.findings.doubt
@@ -112,7 +119,7 @@ def _unnamed_recipients(parts: Parts, among: list[str], cure: bool) -> list[str]
         return []
     told = parts.intent.sentence if cure or not parts.intent.brief else []
     nearby = list({name: None for term in told for name in term.candidates if name in among})
-    if nearby or cure:
+    if nearby or cure or (parts.referents.in_focus and not parts.intent.brief):
         parts.doubt()
     return nearby if cure and len(nearby) == 1 else []
 

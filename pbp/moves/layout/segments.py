@@ -32,6 +32,9 @@ _LABEL = re.compile(
 _COMMAND = re.compile(r"(?<![^\s(\[:;])[/!](?=[^\W\d_])")
 _LONE_ROLL = re.compile(rf"(?:(?:бросаю|кидаю|бросок|ролл|roll|rolling):?\s+)?{DICE}\.?", re.IGNORECASE)
 _CLOSING_TAG = re.compile(r"\[/\w+\]")
+_WHICH_ROUND = re.compile(
+    r" (?:(?:на|за|в|for|in) )?(?:(?:этот|этом|the|this) )?(?:раунд[ае]?|ход[ау]?|round|turn)$|^(?:раунд|round) "
+)
 _SPEAKER = re.compile(r"([^:.!?/]{2,40})(?::\s*|$)")
 
 
@@ -205,10 +208,7 @@ class _Splitter:
         terms = self._lexicon.terms(re.sub(r"(?<=\w) ?\([^()]*\)", "", text))
         tokens = [token for term in terms if not _speaker(term, self._lexicon) for token in term.tokens]
         words = " ".join(token.text for token in tokens if token.shape in (Shape.WORD, Shape.CELL))
-        words = re.sub(
-            r"(?<=.) (?:(?:на|for|this) )?(?:этот |the |this )?(?:раунд|ход|round|turn)$|^(?:раунд|round) ", "", words
-        )
-        return _labels().get(tuple(words.split()))
+        return _labels().get(tuple(words.split())) or _labels().get(tuple(_WHICH_ROUND.sub("", words).split()))
 
     def _named_in(self, label: str) -> str | None:
         return next(filter(None, (_speaker(term, self._lexicon) for term in self._lexicon.terms(label))), None)

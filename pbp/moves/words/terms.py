@@ -165,8 +165,7 @@ def _is_declined(term: Term) -> bool:
 def _with_quantities(terms: list[Term]) -> list[Term]:
     joined: list[Term] = []
     for term in terms:
-        # The number may follow its unit, even past a preposition: "метра на два".
-        reach = 2 if len(joined) > 1 and joined[-1].text == "на" and joined[-2].has(Sense.UNIT) else 1
+        reach = 2 if len(joined) > 1 and _stands_inside_a_quantity(*joined[-2:], term) else 1
         if joined and (senses := _quantity(joined[-reach], term)):
             joined[-reach:] = [Term([token for each in (*joined[-reach:], term) for token in each.tokens], senses)]
             continue
@@ -174,6 +173,13 @@ def _with_quantities(terms: list[Term]) -> list[Term]:
             joined[-1].senses = {Sense.TIMES: joined[-1].senses[Sense.NUMBER]}
         joined.append(term)
     return joined
+
+
+def _stands_inside_a_quantity(first: Term, between: Term, last: Term) -> bool:
+    """As in "метра на два" and "two careful steps"."""
+    if first.has(Sense.UNIT):
+        return between.text == "на"
+    return first.has(Sense.NUMBER) and last.has(Sense.UNIT) and (between.unknown or between.has(Sense.FILLER))
 
 
 def _quantity(first: Term, second: Term) -> Senses | None:

@@ -24,7 +24,7 @@ _TOKEN = re.compile(
       | (?P<times>(?<!\w)(?-i:[xхХ×*])\s?[1-9](?!\w) | [1-9][xх×](?!\w))
       | (?P<ordinal>\d+(?:st|nd|rd|th|-?(?:о?го|о?му|[ыои]?й|[ыо]м|у?ю|а?я)|-[ме])(?!\w))
       | (?P<number>(?:(?<![\w)])[-+−])?\d+(?:[.,]\d{{1,3}}(?!\d))?)
-      | (?P<cell>(?<!\w){_LETTER}-?[1-9]\d?(?!\w))
+      | (?P<cell>(?<![\w'’])(?:{_LETTER}-?|[bd-h][ ])[1-9]\d?(?!\w))
       | (?P<word>{_LETTER}(?:{_LETTER}|[\u0300-\u036f]|['’](?={_LETTER}))*)
       | (?P<mark>->|=>|\.\.\.|(?<!\w)-|-(?!\w)|[.,;:!?…—–()\[\]+&→⇒>|№\#"«»“”„])""",
     re.VERBOSE | re.IGNORECASE,
@@ -73,7 +73,7 @@ def _tokens(found: re.Match[str], offset: int) -> Iterator[Token]:
     elif shape is Shape.NUMBER:
         yield Token(shape, typed.replace(",", ".").replace("−", "-"), start, end)
     else:
-        yield Token(shape, typed.lower().replace("-", "") if shape is Shape.CELL else typed, start, end)
+        yield Token(shape, re.sub("[- ]", "", typed.lower()) if shape is Shape.CELL else typed, start, end)
 
 
 def _words(token: Token) -> Iterator[Token]:
