@@ -44,6 +44,9 @@ class System(Protocol):
     def penalty(self, state: State, name: str) -> int:
         """From health alone; 0 or less."""
 
+    def defence(self, state: State, name: str) -> str | None:
+        """The mode that would meet a foe's blow in melee now. None where the book has no modes, or none is open."""
+
     # Setting a scene
 
     def tidy(self, sheet: Sheet, where: Where) -> Sheet:

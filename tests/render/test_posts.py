@@ -104,6 +104,12 @@ def test_the_state_shows_a_ready_and_a_defence_in_force():
     assert "defence: dodge" in rows[1]
 
 
+def test_the_defence_in_force_is_the_best_one_where_none_was_declared():
+    shield = {"gear": [{"name": "Shield", "kind": "shield", "durability": 3}]}
+    text = told(report_of(opened(scene(foe_sheet=shield)), Occasion.OPENING))
+    assert "Will 12/12 · defence: dodge" in text and "Vitality 24/24 · defence: block" in text
+
+
 def test_the_turns_name_the_order_the_declared_the_due_and_the_deadline():
     assert turns_block(TURNS, scene().state, style()).splitlines() == [
         "Round 2, order: Ada, Borin, Ghoul 2",

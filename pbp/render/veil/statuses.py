@@ -65,16 +65,11 @@ def _status(fighter: Fighter, token: str, state: State, system: System, sight: S
         visible,
         gauges=gauges,
         penalty=system.penalty(state, name) or None,
-        defence=_defence(fighter),
+        defence=system.defence(state, name) if fighter.able else None,
         reserve=stance.reserve or None,
         ammo=tuple(fighter.ammo.items()),
         durability=tuple(fighter.durability.items()),
     )
-
-
-def _defence(fighter: Fighter) -> tuple[str, ...]:
-    modes = [fighter.stance.mode, *(order.mode for order in fighter.standing.defence or ())]
-    return tuple(dict.fromkeys(mode for mode in modes if mode)) if fighter.able else ()
 
 
 def _health(gauge: Gauge) -> Health:

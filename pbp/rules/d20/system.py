@@ -67,6 +67,9 @@ class D20:
     def penalty(self, state: State, name: str) -> int:
         return harm.health_penalty(state.cast[name])
 
+    def defence(self, state: State, name: str) -> str | None:
+        return None
+
     def tidy(self, sheet: Sheet, where: Where) -> Sheet:
         return reading.tidy(cast(D20Sheet, sheet), where)
 

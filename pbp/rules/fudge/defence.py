@@ -66,6 +66,11 @@ def _occasion(mode: Defence, threat: Threat) -> Occasion:
     return Occasion(Scope.DEFENCE, (mode,), threat.attacker, threat.kind)
 
 
+def mode_in_force(fighter: Fighter, rules: FudgeRules) -> Defence | None:
+    """Against no one in particular: the fighter stands in for the attacker, as no order names its own bearer."""
+    return None if flat_defence(fighter, rules) else _choose(fighter, Threat(fighter, BlowKind.MELEE, None), rules)
+
+
 def _choose(fighter: Fighter, threat: Threat, rules: FudgeRules) -> Defence | None:
     legal = [mode for mode in _BY_PREFERENCE if _is_legal(fighter, mode, threat, rules)]
     if len(legal) <= 1:

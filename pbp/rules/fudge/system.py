@@ -11,6 +11,7 @@ from pbp.rules.abilities import Ability, Impact
 from pbp.rules.casting import reach_of
 from pbp.rules.event_keys import Cause
 from pbp.rules.fudge import checks, costs, harm, order, reading, recovery, tactics
+from pbp.rules.fudge.defence import mode_in_force
 from pbp.rules.fudge.house_rules import FudgeRules, rules_of
 from pbp.rules.fudge.sheet import FudgeSheet, Kind, maxima, most_ap, sheet_of, working, works
 from pbp.rules.fudge.turn import FudgeTurn
@@ -75,6 +76,9 @@ class Fudge:
 
     def penalty(self, state: State, name: str) -> int:
         return harm.health_penalty(state.cast[name], rules_of(state))
+
+    def defence(self, state: State, name: str) -> str | None:
+        return mode_in_force(state.cast[name], rules_of(state))
 
     def tidy(self, sheet: Sheet, where: Where) -> Sheet:
         return reading.tidy(cast(FudgeSheet, sheet), where)
