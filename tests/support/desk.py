@@ -126,7 +126,7 @@ def crawl(visitor, starts=("/",), is_wanted=lambda path: True):
         page = visitor.get(address._replace(fragment="").geturl())
         if page.mimetype == "text/html" and "Content-Disposition" not in page.headers:
             yield page
-            waiting += [urljoin(address.path, link["href"]) for link in page.soup.select("a[href]")]
+            waiting += [urljoin(address.geturl(), link["href"]) for link in page.soup.select("a[href]")]
 
 
 def hostile_table(folder, picture="/picture.png"):

@@ -10,6 +10,7 @@ from pbp.game.queue import narrate
 from pbp.rules.moves import Action, Move
 from pbp.rules.rulings import Place
 from pbp.web.serving import serve_desk
+from tests.support.board import board
 from tests.support.board_server import Response, serve
 from tests.support.browser import PHONE, new_page
 from tests.support.desk import Visitor, crawl, desk_page, desk_table, hostile_table
@@ -59,8 +60,8 @@ def test_approving_while_narration_is_being_saved_is_still_one_click(table, draf
     intro(page).fill("First. Second.")
     button(page, "Approve").click()
     held[0].continue_()
-    expect(page.locator(".posted")).to_contain_text("First. Second.")
-    assert table.draft().status == "approved"
+    expect(page.locator("h1")).to_contain_text("Approved")
+    assert "First. Second." in table.draft().text
 
 
 def test_a_double_click_and_a_second_tab_approve_once(table, drafted, page):
@@ -157,6 +158,20 @@ def test_a_quote_pasted_as_rich_text_is_not_the_authors_move(table, page):
     button(page, "Take the post in").click()
     expect(page.locator("[data-who=Ada] .moves")).to_have_text("pass")
     expect(page.get_by_label("The post", exact=True)).to_be_empty()
+
+
+def test_a_page_is_taken_in_by_selecting_all_of_it(table, page):
+    with board() as forum:
+        topic = forum.add_topic()
+        topic.add("anna", "[quote]/attack Ghoul[/quote]/pass")
+        page.goto(topic.url)
+        for keys in ("Control+a", "Control+c"):
+            page.keyboard.press(keys)
+    page.goto("/games/crypt")
+    page.get_by_text("Paste a whole page").click()
+    page.get_by_label("The page", exact=True).press("Control+v")
+    button(page, "Read the page").click()
+    expect(page.locator("[data-who=Ada] .moves")).to_have_text("pass")
 
 
 def test_an_order_is_picked_from_lists_that_follow_the_action(table, page):

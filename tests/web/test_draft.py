@@ -1,11 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from bs4 import BeautifulSoup
 
 from pbp.dice.thread import Posting
 from pbp.dice.verify import verify
+from pbp.forums.forum import Markup
 from pbp.game.orders import make_ruling
 from pbp.game.queue import MOST_CHARACTERS
+from pbp.render.preview import preview_html
 from pbp.rules.rulings import SetCondition
 from tests.support.board import Fault, board
 from tests.support.desk import Visitor, desk_table, words
@@ -34,6 +37,27 @@ def test_narration_is_approved_with_the_draft_and_stands_where_its_gap_was(table
     approved = table.draft()
     assert approved.status == "approved"
     assert approved.text.index("Ada attacks") < approved.text.index("Steel rings.") < approved.text.index("Bo attacks")
+
+
+@pytest.mark.parametrize("markup", list(Markup))
+def test_in_every_markup_the_gaps_leave_the_reply_whole(tmp_path, markup):
+    table = desk_table(tmp_path, markup=markup.value, spoilers=True, tables=True)
+    table.start()
+    table.post("anna", "/attack Ghoul")
+    table.post("boris", "/pass")
+    page = Visitor(table.app).get(f"/drafts/{table.draft().id}")
+    whole = BeautifulSoup(preview_html(table.draft().text, markup), "lxml").text
+    assert words(page, ".reply .posted").replace(" ", "") == "".join(whole.split())
+    assert "Ada attacks" in page.soup.select_one("[name='say:1:Ada']").find_previous_sibling("div").text
+
+
+def test_a_reminder_is_approved_and_marked_posted_like_any_draft(table, gm):
+    table.clock.skip("25h")
+    table.poll()
+    page = gm.get(f"/drafts/{table.draft('reminder').id}")
+    assert "@anna" in words(page, ".reply") and not page.soup.select(".narration")
+    gm.submit(gm.submit(page, "#approve"), "[action$=posted]")
+    assert not table.drafts()
 
 
 def test_a_draft_that_changed_is_shown_again_with_the_typed_text(table, gm, page):

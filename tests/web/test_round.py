@@ -41,7 +41,9 @@ def test_a_post_with_no_author_is_kept_and_a_button_on_that_page_still_leads_to_
 
 @pytest.mark.parametrize("saved", [False, True])
 def test_a_page_is_read_whether_pasted_or_saved_whatever_charset_it_claims(table, gm, saved):
-    html = '<meta charset="windows-1251">' + thread_page(next(iter(LAYOUTS)), [Said(7, "anna", 2, "Ну, держись.<br>/pass")])
+    html = '<meta charset="windows-1251">' + thread_page(
+        next(iter(LAYOUTS)), [Said(7, "anna", 2, "Ну, держись.<br>/pass")]
+    )
     html = html.replace("utf-8", "windows-1251").replace("UTF-8", "windows-1251")
     fields = {"file": (BytesIO(html.encode("cp1251", "xmlcharrefreplace")), "page.html")} if saved else {"page": html}
     page = gm.submit(gm.get(ROUND), "#paste-page", fields)

@@ -13,7 +13,7 @@ SCENE = """
 system = "d20"
 name = "Yard"
 map = ["....", "...."]
-cover = [{ name = "Cart", percent = 50, sturdiness = 9, at = "D2" }]
+cover = [{ name = "Cart", size = "medium", material = "wood", sturdiness = 9, at = "D2" }]
 cast = [
   { name = "Ada", side = "players", player = "anna", hp = 20, at = "A1", gear = [
     { name = "Bow", kind = "weapon", size = "medium", die = 6, tags = ["ranged"], ammo = 5, range = 9 },

@@ -1,8 +1,8 @@
 // What every page does: shortcuts, questions before a button, and one send for a double click.
 
-export function post(address, body, options = {}) {
+export function post(address, body) {
   const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf]").content };
-  return fetch(address, { method: "POST", headers, body, ...options });
+  return fetch(address, { method: "POST", headers, body });
 }
 
 const SECOND_CLICK_MS = 1500;

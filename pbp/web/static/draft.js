@@ -51,7 +51,9 @@ function fit(area) {
 let pause;
 for (const area of areas) {
   area.value = kept(keyOf(area)) ?? area.value;
+  if (area.value === onServer(area).value) keep(keyOf(area), null);
   fit(area);
+  area.addEventListener("change", () => inTurn(save));
   area.addEventListener("input", () => {
     keep(keyOf(area), area.value);
     fit(area);
