@@ -62,7 +62,7 @@ def _progress_bar(fights: int) -> Iterator[Callable[[int], None] | None]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(Message("Fighting").text(terminal_language()), total=fights)
+        task = bar.add_task(Message("Playing the fights").text(terminal_language()), total=fights)
         yield lambda done: bar.update(task, completed=done)
 
 

@@ -67,12 +67,12 @@ class Hint(Struct, frozen=True, forbid_unknown_fields=True):
     words: Words | None = None
 
 
-class Properties(Struct, frozen=True, forbid_unknown_fields=True):
+class Properties(Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     numbers: Terms
     words: dict[str, Terms]
 
 
-class GearWords(Properties, frozen=True, forbid_unknown_fields=True):
+class GearWords(Properties, frozen=True, forbid_unknown_fields=True, eq=False):
     nouns: Terms
     kind_by_key: dict[str, str]
     only: dict[str, tuple[str, ...]]
@@ -91,6 +91,8 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     capacity: Words
     fillers: Words
     units: Words
+    prose: Words
+    ranks: Words
     links: Words
     fields: Terms
     sections: Terms

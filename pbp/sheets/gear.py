@@ -6,7 +6,7 @@ from typing import Any
 
 from pbp.messages import Message
 from pbp.sheets.book import DASH, LETTER, Book, regex
-from pbp.sheets.properties import BARE, DICE, Reading, read_properties
+from pbp.sheets.properties import BARE, DICE, Reading, first_fragment, read_properties
 from pbp.sheets.things import Thing, get_path, read_thing, set_path
 
 SLOTS = re.compile(r"\[\s?(\d{1,3})\s?\]")
@@ -16,7 +16,8 @@ _LISTS = ("tags", "covers")
 _TRUTHS: dict[object, bool] = {"true": True, "false": False}
 _PAIR = regex(rf"^(?:2|два|две|пара|two|pair of)\s|^2\s?[xх×]\s?|\s?\(?(?<!{LETTER})[xх×]\s?2\b\)?|\s?\(?2\s?шт\.?\)?")
 _BEFORE_NAME = regex(rf"(?:\d?[dдк]\d{{1,2}}|[^\d(:]{{1,40}}?(?::|\s{DASH}))\s(?={LETTER})")
-_ONE_DIE = re.compile(r"1d(\d+)")
+_AND = re.compile(r" (?:и|and|&|\+) ")
+_ONE_DIE = re.compile(r"1d(\d+)([+-]\d+)?")
 
 
 def read_item(text: str, section: str | None, book: Book) -> Thing | None:
@@ -32,6 +33,17 @@ def read_item(text: str, section: str | None, book: Book) -> Thing | None:
         item.typed, item.extra = text, extra
         _keep_noun(item, book)
     return item
+
+
+def first_item(text: str, book: Book) -> tuple[str, str]:
+    """Its words and the rest of the line, which a comma parts from it, or an "and" before another weapon or armour."""
+    fragment, rest = first_fragment(text)
+    for joint in _AND.finditer(fragment):
+        before, after = fragment[: joint.start()], fragment[joint.end() :]
+        apart = before.endswith(")") or book.gear.nouns.within(before)
+        if apart and before.count("(") == before.count(")") and book.gear.nouns.within(after.partition("(")[0]):
+            return before, after + rest
+    return fragment, rest
 
 
 def is_surely_gear(item: Thing, book: Book) -> bool:
@@ -51,8 +63,9 @@ def item_tables(item: Thing, book: Book) -> tuple[list[dict[str, Any]], list[Mes
     for stated in sorted(item.said.properties, key=lambda each: each.readings[0][0] == BARE):
         readings = (_meant(reading, kind, book) for reading in stated.readings)
         placed = next((each for each in readings if each and _put(table, each, kind, book)), None)
-        if not placed:
-            item.said.unread.append(stated.typed)
+        die = _ONE_DIE.fullmatch(str(stated.readings[0][1]))
+        if not placed or (die and die[2]):
+            item.said.unread.append(die[2] if placed and die else stated.typed)
         elif stated.readings[0][0] == BARE:
             guessed[placed[0]] = placed[1]
     for reading in _implied(item, book):

@@ -21,9 +21,9 @@ from pbp.sheets.reading import Posted, read_post
 from pbp.sheets.stats import Stat, is_minus, is_plain_minus
 from pbp.sheets.things import get_path, set_path
 
-MOST_THINGS = 100
 NAMELESS = "Nameless"
 _HANDS = 2
+_TELLING = 10
 
 
 class PostedWords(Protocol):
@@ -52,14 +52,14 @@ def import_sheet(
     chosen = _likeliest(readings)
     posted = readings[chosen]
     posted.fields |= {key: value for key, value in (("name", name), ("player", player)) if value}
-    if len(posted.gear) + len(posted.abilities) + len(posted.traits) > MOST_THINGS:
-        raise InputError("A sheet lists {most} things at most. Leave out the small ones.", most=MOST_THINGS)
     return _Sheet(chosen, posted).finish()
 
 
 def _likeliest(readings: dict[str, Posted]) -> str:
     def evidence(posted: Posted) -> int:
-        return 2 * len({stat.key for stat in posted.stats}) + sum(item.said.all_read for item in posted.gear)
+        keys = {stat.key for stat in posted.stats}
+        telling = sum("." in key for key in keys)  # attributes and skills, which no other book shares
+        return _TELLING * telling + len(keys) + sum(item.said.all_read for item in posted.gear)
 
     best, *others = sorted(readings, key=lambda system: evidence(readings[system]), reverse=True)
     if not readings[best].stats and not readings[best].gear:
@@ -129,11 +129,11 @@ class _Sheet:
             self._doubts.append(Message("The name “{name}” is taken from the top of the post.", name=title))
         elif title and name_key(title) not in name_key(fields["name"]):
             self._unplaced.insert(0, title)
-        if player := fields.get("player"):
+        if player := fields.get("player", "").removeprefix("@"):
             self._set("player", player, player)
-        if aliases := [alias.strip(' .«»"“”') for alias in re.split("[,;]", fields.get("aliases", ""))]:
-            if aliases := [alias for alias in aliases if alias and alias not in self._book.nothing]:
-                self._set("aliases", aliases, fields["aliases"])
+        typed = (alias.strip(' .«»"“”') for alias in re.split("[,;]", fields.get("aliases", "")))
+        if aliases := [alias for alias in typed if alias and alias not in self._book.nothing]:
+            self._set("aliases", aliases, fields["aliases"])
 
     def _add_stats(self, stats: list[Stat]) -> None:
         for stat in stats:

@@ -9,6 +9,7 @@ from pbp.sheets.book import DASH, LETTER
 
 MOST_CHARACTERS = 30_000
 MOST_LINES = 600
+LONGEST_LINE = 1000  # a longer one is a story, and is not read
 
 _TAB = re.compile(r"(?<=[^\s>])( *\t)+")
 _ARROW = re.compile(r"^ {0,8}>+ ?", re.MULTILINE)

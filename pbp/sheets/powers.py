@@ -33,7 +33,7 @@ def trait_table(trait: Thing, book: Book) -> dict[str, Any]:
     words = trait.typed[trait.typed.lower().find(trait.name.lower()) + len(trait.name) :].strip(' :.|-–—»"”')
     words = words[1:-1] if re.fullmatch(r"\([^()]*\)", words) else words
     bonus = regex(rf"(\+|{DASH})(\d\d?) (?:(?:к|ко|to|on) )?({book.stats.pattern})").fullmatch(words)
-    group, _, skill = (bonus and book.stats.key(bonus[3]) or "").partition(".")
+    group, _, skill = ((bonus and book.stats.key(bonus[3])) or "").partition(".")
     if bonus and group and skill:
         return {"name": trait.name, "bonus": int(bonus[2]) * (1 if bonus[1] == "+" else -1), "skill": skill}
     return {"name": trait.name} | ({"note": words} if words else {})

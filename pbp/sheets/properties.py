@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TypeAlias
 
 from msgspec import Struct, field
@@ -13,12 +14,14 @@ DICE = "dice"
 
 Reading: TypeAlias = tuple[str, str | int]
 
-_DICE = rf"(?<!{LETTER})(?P<count>\d{{0,2}})[dдк](?P<sides>\d{{1,3}})(?:\s?(?P<plus>[+-])\s?(?P<extra>\d{{1,2}})(?!\s?{LETTER}))?"
+_PLUS = rf"(?:\s?(?P<plus>[+-])\s?(?P<extra>\d{{1,2}})(?!\s?{LETTER}))?"
+_DICE = rf"(?<!{LETTER})(?P<count>\d{{0,2}})[dдк](?P<sides>\d{{1,3}}){_PLUS}"
 _NUMBER = rf"(?P<minus>(?<=[\s(:]){DASH})?\+?(?P<number>\d{{1,4}})(?:\s?/\s?(?P<most>\d{{1,4}}))?(?![\d%])"
+_MOST_WORDS = 24  # in a clause; a longer one is prose
 _NOISE = re.compile(rf"(?:[\s:=+/&()\[\].«»\"]|{DASH}(?!\d))*")
 _CLAUSE_END = re.compile(r"[,;|]|\.\s(?!\d)|\)\s?(?=[^\w\s]*\s?\w)")
 _OPENERS, _CLOSERS = "([{", ")]}"
-_FRAGMENT_END = re.compile(rf"[,;|•·]|\.\.\.|\s/\s|(?<=[\d)])\.\s|\.\s(?=[A-ZА-ЯЁ\[])")
+_FRAGMENT_END = re.compile(r"[,;|•·]|\.\.\.|\s\d\)\s|\s/\s|(?<=[\d)])\.\s|\.\s(?=[A-ZА-ЯЁ\[])")
 _NEXT_ITEM = re.compile(rf"\s\[\d+\]\s?{LETTER}")
 
 
@@ -38,6 +41,10 @@ class Said(Struct):
     @property
     def keys(self) -> set[str]:
         return {key for each in self.properties for key, _ in each.readings}
+
+    @property
+    def values(self) -> set[str | int]:
+        return {value for each in self.properties for _, value in each.readings}
 
     def add(self, other: "Said") -> None:
         self.properties += other.properties
@@ -59,8 +66,9 @@ def read_properties(text: str, words: Properties, book: Book) -> Said:
     """A clause with unknown words, such as "not heavy", gives only the numbers that it opens with."""
     said = Said()
     for clause in _CLAUSE_END.split(text):
-        found, rest = _read_clause(clause, words, book)
-        if rest and not (found and _is_labelled_number(found[0])):
+        found, rest = _read_clause(clause, words, book) if clause.count(" ") < _MOST_WORDS else ([], clause)
+        aside = clause.removesuffix(rest).rstrip().endswith("(")
+        if rest and not (found and (aside or _is_labelled_number(found[0]))):
             found, rest = [], clause
         said.properties += found
         said.unread += [rest.strip(" :()[].-–—")] if rest else []
@@ -68,8 +76,9 @@ def read_properties(text: str, words: Properties, book: Book) -> Said:
 
 
 def _is_labelled_number(found: Property) -> bool:
+    """With its label first: "2 damage to the undead" is no weapon's own."""
     key, value = found.readings[0]
-    return key == DICE or (key != BARE and isinstance(value, int) and not found.typed.startswith("+"))
+    return key == DICE or (isinstance(value, int) and found.typed[0].isalpha())
 
 
 def _read_clause(clause: str, words: Properties, book: Book) -> tuple[list[Property], str]:
@@ -86,26 +95,42 @@ def _read_clause(clause: str, words: Properties, book: Book) -> tuple[list[Prope
         place = end
 
 
+class _Forms(Struct, frozen=True):
+    dice: tuple[re.Pattern[str], ...]
+    labelled: tuple[re.Pattern[str], ...]
+    distance: re.Pattern[str]
+    filler: re.Pattern[str]
+
+
+@cache
+def _forms(words: Properties, book: Book) -> _Forms:
+    label = rf"(?P<label>{words.numbers.pattern})\.?"
+    gap = rf"[\s:=]*(?:[xх×]\s?)?(?:{DASH}\s?)??(?:(?:до|up to)\s)?[(\[]?"
+    unit = rf"(?:\s?{book.units.pattern})"
+    points = r"(?:(?:ед|очк\w*|points? of)\.?\s)?"
+    # A percentage repeats the book's own figure for the item's weight.
+    share = rf"{DASH}?\d+\s?%(?:\s?{LETTER}+){{0,3}}"
+    return _Forms(
+        dice=(regex(f"{label}{gap}{_DICE}"), regex(rf"{_DICE}(?:\s{label}(?![\s:]*\d))?")),
+        labelled=(regex(f"{label}{gap}{_NUMBER}{unit}?"), regex(rf"{_NUMBER}\s?{points}{label}")),
+        distance=regex(_NUMBER + unit),
+        filler=regex(f"{share}|{book.fillers.pattern}|{label}(?=:)"),
+    )
+
+
 def _steps(clause: str, place: int, words: Properties, book: Book) -> Iterator[tuple[int, tuple[Reading, ...]]]:
     """Every way to read on from here, with where it ends. The longest wins, and then the first."""
-    label = rf"(?P<label>{words.numbers.pattern})\.?"
-    gap = rf"[\s:=]*(?:{DASH}\s?)??(?:(?:до|up to)\s)?[(\[]?"
-    unit = rf"(?:\s?{book.units.pattern})"
-    for form in (f"{label}{gap}{_DICE}", rf"{_DICE}(?:\s{label}(?![\s:]*\d))?"):
-        if dice := regex(form).match(clause, place):
-            yield dice.end(), ((DICE, _formula(dice)), (words.numbers.key(dice["label"] or "") or DICE, _formula(dice)))
-            return
-    for form in (f"{label}{gap}{_NUMBER}{unit}?", rf"{_NUMBER}\s?(?:(?:ед|очк\w*|points? of)\.?\s)?{label}"):
-        if number := regex(form).match(clause, place):
-            yield number.end(), ((words.numbers.key(number["label"]) or BARE, _value(number)),)
-    if far := regex(_NUMBER + unit).match(clause, place):
+    forms = _forms(words, book)
+    for dice in filter(None, (form.match(clause, place) for form in forms.dice)):
+        yield dice.end(), ((DICE, _formula(dice)), (words.numbers.key(dice["label"] or "") or DICE, _formula(dice)))
+    yield from _word_steps(clause, place, words)
+    for number in filter(None, (form.match(clause, place) for form in forms.labelled)):
+        yield number.end(), ((words.numbers.key(number["label"]) or BARE, _value(number)),)
+    if far := forms.distance.match(clause, place):
         yield far.end(), (("range", _value(far)),)
-    if share := regex(rf"{DASH}?\d+\s?%(?:\s?{LETTER}+){{0,3}}").match(clause, place):
-        yield share.end(), ()  # the book's own figure for that weight
     if bare := regex(_NUMBER).match(clause, place):
         yield bare.end(), () if bare["most"] else ((BARE, _value(bare)),)
-    yield from _word_steps(clause, place, words)
-    if filler := regex(book.fillers.pattern).match(clause, place):
+    if filler := forms.filler.match(clause, place):
         yield filler.end(), ()
 
 

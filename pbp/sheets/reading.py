@@ -4,22 +4,27 @@ import re
 
 from msgspec import Struct, field
 
+from pbp.errors import InputError
+from pbp.inputs.where import shorten
 from pbp.messages import Message
 from pbp.sheets.book import DASH, LETTER, Book, labels_of, regex
-from pbp.sheets.gear import SLOTS, is_surely_gear, read_item
-from pbp.sheets.properties import BARE, first_fragment, read_properties
+from pbp.sheets.gear import SLOTS, first_item, is_surely_gear, read_item
+from pbp.sheets.labels import Heading, after_title, capacity_in, field_in, heading_in, is_other, list_in, name_in
+from pbp.sheets.lines import LONGEST_LINE
+from pbp.sheets.properties import BARE, DICE, Said, first_fragment, read_properties
 from pbp.sheets.spelling import respelt
 from pbp.sheets.stats import Stat, read_stats, skip_between
 from pbp.sheets.tables import Line, without_tables
 from pbp.sheets.things import Thing, read_thing
 
-_GEAR = ("gear", "stowed", "weapon", "armour", "shield")
-_ABILITIES = ("abilities", "sorcery", "miracle")
+MOST_THINGS = 100
+
 _TRAITS, _STORY, _SKILLS = "traits", "story", "skills"
-_MARK = rf"(?:\s?(?:[:=|]|{DASH}\s)){{1,2}}\s?"
-_NAME = re.compile(
-    rf"[«\"“]?({LETTER}[\w'’-]*(?: [«\"“]?{LETTER}[\w'’»\"”-]*){{0,4}}?)[»\"”]?(?=$|[,.]|\s?[(|]|\s{DASH}\s)"
-)
+_WORN = ("armour", "shield")
+_GEAR = ("gear", "stowed", "weapon", *_WORN)
+_POWERS = ("abilities", "sorcery", "miracle", _TRAITS)
+_NUMBERS = (None, "stats", _SKILLS)
+_MOST_WORDS_UNHEADED = 3  # in the name of a thing that has neither a heading nor properties
 
 
 class Posted(Struct):
@@ -54,35 +59,39 @@ class _Reader:
         self._book = book
         self._section: str | None = None
         self._heading_alone = False  # on a line of its own, so it surely rules the lines below
+        self._unnamed: str | None = None  # the heading names the item, if properties follow it at once
         self._open: Thing | None = None  # what more may be said of
         self._same_line = False  # as the open thing
-        self._unnamed: str | None = None  # the heading names the item, if properties follow it at once
 
     def take(self, line: Line) -> None:
         if not line.text:
             self._open = None
+            return
+        if len(line.text) > LONGEST_LINE:
+            self.posted.unplaced.append(shorten(line.typed))
             return
         rest, left, placed = line.text, list[str](), False
         self._same_line = False
         while rest := skip_between(rest):
             if (after := self._take_part(rest)) is not None:
                 rest, placed = after, True
-            elif self._section == _STORY or not (placed or self._labelled_further(rest)):
+            elif self._section == _STORY or not (placed or self._is_a_list(rest)):
                 left, rest = [*left, rest], ""
             else:
                 fragment, rest = first_fragment(rest)
                 left.append(fragment)
-        if left:
+        if len(self.posted.gear) + len(self.posted.abilities) + len(self.posted.traits) > MOST_THINGS:
+            raise InputError("A sheet lists {most} things at most. Leave out the small ones.", most=MOST_THINGS)
+        if any(re.search(r"\w", each) for each in left):
             self.posted.unplaced.append(", ".join(left) if placed else line.typed)
         if not placed and line.text.endswith(":") and self._section not in (None, _STORY):
             self._section, self._open = _STORY, None
 
-    def _labelled_further(self, text: str) -> bool:
-        """Whether a line that starts with something unknown is a list all the same, and not prose."""
+    def _is_a_list(self, text: str) -> bool:
+        """Whether a line that starts with something unknown is worth reading on, and is not prose."""
         first, rest = first_fragment(text)
-        fragments = (skip_between(part) for part in re.split(r"[,;|]|\.\s", rest))
-        listed = any(read_stats(part, self._book)[0] for part in fragments)
-        return listed or bool(self._is_other(first) and rest and self._section in _GEAR)
+        has_stats = any(read_stats(skip_between(part), self._book)[0] for part in re.split(r"[,;|]|\.\s", rest))
+        return has_stats or bool(rest and self._section in _GEAR and is_other(first, self._book))
 
     def _take_part(self, text: str) -> str | None:
         takers = (
@@ -97,74 +106,55 @@ class _Reader:
         )
         return next((rest for taker in takers if (rest := taker(text)) is not None), None)
 
-    def _is_other(self, text: str) -> bool:
-        other = self._book.other.pattern
-        return bool(regex(rf"{other}(?:{_MARK}|\s?\d)|\d+\s{other}").match(text))
-
     def _take_more(self, text: str) -> str | None:
         """More about the thing that was named last."""
-        if self._open is None:
+        if self._open is None or SLOTS.match(text):
             return None
-        is_gear = any(self._open is item for item in self.posted.gear[-1:])
         fragment, rest = first_fragment(text)
-        said = read_properties(fragment, self._book.gear if is_gear else self._book.ability, self._book)
-        stats, after_stats = read_stats(text, self._book)
-        if not said.all_read or SLOTS.match(text) or (not self._same_line and said.keys == {BARE}):
-            return None
-        repeats = bool(said.keys & self._open.said.keys - {"tags", "covers"})
-        if stats and (repeats or (not self._same_line and len(stats) > 1 and not after_stats)):
-            return None
-        if is_gear and self._starts_an_item(fragment, repeats=repeats):
-            return None
-        if is_gear and stats and not self._same_line and self._open.said.properties and stats[0].key == "slots":
+        words = self._book.ability if self._open.section in _POWERS else self._book.gear
+        said = read_properties(fragment, words, self._book)
+        if said.unread or not self._belongs(said, self._open, text):
             return None
         self._open.said.add(said)
         self._open.typed += f", {fragment}"
+        self._open.in_block |= not self._same_line
         self._same_line = True
         return rest
 
-    def _starts_an_item(self, fragment: str, *, repeats: bool) -> bool:
-        """Such as "Heavy shield" or "Armour: light", though every word of it is a property."""
-        noun = regex(rf"{self._book.gear.nouns.pattern}(?![\s:=]*(?:{DASH}\s?)?\d)").search(fragment)
-        describes = self._same_line and not repeats and self._open is not None and not self._open.said.properties
-        named_alike = noun and self._open and self._book.gear.nouns.within(self._open.name) != ["weapon"]
-        return bool(noun) and not (describes and named_alike)
+    def _belongs(self, said: Said, thing: Thing, text: str) -> bool:
+        """Words that are all properties may still be a stat, as "Mana 12" is, or a new item, as "Heavy shield" is."""
+        stats, after_stats = read_stats(text, self._book)
+        repeats = bool(said.keys & thing.said.keys - {"tags", "covers"})
+        if "kind" in said.keys and thing.section not in _POWERS:
+            named = self._book.gear.nouns.within(thing.name)
+            agrees = not said.values.isdisjoint(named) if named else DICE not in thing.said.keys
+            return "improvised" in said.values or (self._same_line and agrees and not repeats)
+        if self._same_line:
+            return not (stats and repeats)
+        if stats:
+            begins_a_block = not thing.said.properties and stats[0].key != "slots"
+            return (thing.in_block or begins_a_block) and not repeats and bool(len(stats) == 1 or after_stats)
+        return bool(said.keys - {BARE})
 
     def _take_field(self, text: str) -> str | None:
-        found = regex(rf"\(?({self._book.fields.pattern})(?:{_MARK}(?=\S)|\s(?-i:(?=[A-ZА-ЯЁ])))").match(text)
-        key = found and self._book.fields.key(found[1])
-        if not found or not key or key in self.posted.fields or (self._section == _STORY and ":" not in text):
+        found = field_in(text, self._book)
+        if not found or found[0] in self.posted.fields or (self._section == _STORY and ":" not in text):
             return None
-        value, rest = first_fragment(text[found.end() :])
-        if key == "aliases" and ":" not in rest:
-            value, rest = text[found.end() :], ""
-        elif key == "name" and (name := _NAME.match(value)) and not read_stats(value, self._book)[0]:
-            value, rest = name[1], value[name.end() :] + rest
-        self.posted.fields[key], self._open = value.removesuffix(")") if text[0] == "(" else value, None
+        key, value, rest = found
+        self.posted.fields[key], self._open = value, None
         return rest
 
     def _take_list(self, text: str) -> str | None:
-        for key, listed in self._book.lists.items():
-            if not (label := regex(listed.label.pattern).match(text)) or self._section == _STORY:
-                continue
-            if listed.values:
-                end = re.search(r"[;|.]|,(?=\s?[A-ZА-ЯЁ])|$", text)
-                stop = end.start() if end else 0
-                values: list[str | int] = list(listed.values.within(text[label.end() : stop]))
-            else:
-                numbers = re.compile(r"\D{1,12}\d(?:(?:\W{0,3}| и | and )\d)*[)\]]?").match(text, label.end())
-                stop = numbers.end() if numbers else 0
-                values = [int(digit) for digit in re.findall(r"\d", text[:stop])]
-            if values:
-                typed, known = self.posted.lists.get(key, ("", []))
-                self.posted.lists[key] = (f"{typed} {text[:stop]}".strip(), [*known, *values])
-                self._open = None
-                return text[stop:]
-        return None
+        if self._section == _STORY or not (found := list_in(text, self._book)):
+            return None
+        key, values, end = found
+        typed, known = self.posted.lists.get(key, ("", []))
+        self.posted.lists[key], self._open = (f"{typed} {text[:end]}".strip(), [*known, *values]), None
+        return text[end:]
 
     def _take_stats(self, text: str) -> str | None:
-        own_skills = self._section == _SKILLS and not self._is_other(text) and not self._is_gear(text)
-        stats, rest = read_stats(text, self._book, own_skills=own_skills and not self._heading(text))
+        own_skills = self._section == _SKILLS and not heading_in(text, self._book) and not self._is_gear(text)
+        stats, rest = read_stats(text, self._book, own_skills=own_skills)
         if not stats or (rest and self._section == _STORY and len(stats) == 1):
             return None
         self.posted.stats += stats
@@ -174,100 +164,91 @@ class _Reader:
     def _take_sentence(self, text: str) -> str | None:
         """A few words, and then stats with their signs: "I put Might +2 and Mind -1"."""
         lead = regex(rf"(?:{LETTER}+ ){{1,4}}?(?={labels_of(self._book).pattern})").match(text)
-        if not lead or self._section not in (None, "stats", _SKILLS):
+        if not lead or self._section not in _NUMBERS:
             return None
         stats, rest = read_stats(text[lead.end() :], self._book)
         if not stats or not re.search(rf"(?:\+|{DASH})\d| 0", stats[0].typed):
             return None
         self.posted.stats += stats
-        self.posted.doubts.append(
-            Message("“{words}” is read out of a sentence.", words=text.removesuffix(rest).strip())
-        )
+        words = text.removesuffix(rest).strip()
+        self.posted.doubts.append(Message("“{words}” is read out of a sentence.", words=words))
         return rest
 
-    def _heading(self, text: str) -> re.Match[str] | None:
-        names = self._book.sections.pattern
-        label = rf"(?:{LETTER}+(?:ые|ие|ed|ic|ary) )?({names})(?:(?: и | and | & |\s?/\s?){names})?"
-        return regex(rf"{label}\s?(?:[(\[](?P<aside>[^()\[\]]*)[)\]])?(?:(?P<mark>{_MARK})|\.?$)").match(text)
-
     def _take_heading(self, text: str) -> str | None:
-        book, found = self._book, self._heading(text)
-        section = found and book.sections.key(found[1])
-        if not found or (not found["mark"] and self._names_an_item(found)):
+        heading = heading_in(text, self._book)
+        if not heading or self._names_an_item(heading) or re.fullmatch(r"\W*\d+\W*", heading.rest):
             return None
-        rest = text[found.end() :]
-        if re.fullmatch(r"\W*\d+\W*", rest):
-            return None
-        self._section, self._heading_alone, self._open = section, not rest, None
-        self._unnamed = found[1] if section in ("armour", "shield") else None
-        if section == _STORY:
-            return None if rest else ""
-        if section in _GEAR and (room := _capacity(found["aside"] or "", book)):
-            self.posted.stats.append(Stat("slots", found[1], room, found[0]))
-        elif section in ("armour", "shield") and found["aside"] and found["mark"]:
-            self.posted.unplaced.append(found["aside"])
-        return "" if rest.strip(" .") in book.nothing else rest
+        self._section, self._heading_alone, self._open = heading.section, not heading.rest, None
+        self._unnamed = heading.word if heading.section in _WORN else None
+        if heading.section == _STORY:
+            return None if heading.rest else ""
+        if heading.section in _GEAR and (room := capacity_in(heading, self._book)):
+            self.posted.stats.append(Stat("slots", heading.word, room, text))
+        elif heading.section in _WORN and heading.aside:
+            return f"{heading.rest} ({heading.aside})".strip()
+        return heading.rest
 
-    def _names_an_item(self, heading: re.Match[str]) -> bool:
+    def _names_an_item(self, heading: Heading) -> bool:
         """A bare "Shield" in a list of gear is a shield, and so is "Shield (light)" anywhere."""
-        kinds = self._book.gear.nouns.within(heading[1])
-        adjective = heading.start(1) > 1
-        return bool(kinds) and bool(heading["aside"] or adjective or (self._section in _GEAR and kinds != ["armour"]))
+        kinds = [] if heading.marked else self._book.gear.nouns.within(heading.word)
+        listed = self._section in _GEAR and kinds != ["armour"]
+        return bool(kinds) and bool(heading.aside or heading.qualified or listed)
 
     def _is_gear(self, text: str) -> bool:
         item = read_item(first_fragment(text)[0], None, self._book)
-        return item is not None and is_surely_gear(item, self._book)
+        if item is None:
+            return False
+        plainly_named = len(item.name.split()) <= _MOST_WORDS_UNHEADED and self._book.gear.nouns.within(item.name)
+        below_stats = self.posted.stats and self._section in (None, "stats") and not item.said.unread
+        return is_surely_gear(item, self._book) or bool(plainly_named and below_stats)
 
     def _take_thing(self, text: str) -> str | None:
-        if self._is_other(text) or regex(self._book.titles.pattern).match(text):
+        if is_other(text, self._book) or after_title(text, self._book) is not None:
             return None
         if text.strip(" .") in self._book.nothing:
             return ""
-        if self._section in (*_ABILITIES, _TRAITS):
-            heads_the_line = SLOTS.match(text) or not (self._heading_alone or self._same_line)
+        if self._section in _POWERS:
             named = self._book.gear.nouns.within(first_fragment(text)[0].partition("(")[0])
-            if not (heads_the_line and (named or SLOTS.match(text)) and self._is_gear(text)):
-                return self._take_power(text)
-        elif self._section not in _GEAR and not self._is_gear(text):
-            return None
-        return self._take_item(text)
+            past_the_list = named and not (self._heading_alone or self._same_line)
+            is_gear = (SLOTS.match(text) or past_the_list) and self._is_gear(text)
+            return self._take_item(text) if is_gear else self._take_power(text)
+        return self._take_item(text) if self._section in _GEAR or self._is_gear(text) else None
 
     def _take_item(self, text: str) -> str | None:
-        fragment, rest = first_fragment(text)
-        only_properties = read_properties(fragment, self._book.gear, self._book).all_read
-        if (
-            self._unnamed
-            and only_properties
-            and not regex(self._book.gear.nouns.pattern + r"(?!\W*\d)").search(fragment)
-        ):
+        book = self._book
+        fragment, rest = first_item(text, book)
+        head = fragment.partition("(")[0]
+        noun = regex(rf"{book.gear.nouns.pattern}(?![\s:=]*\d)").search(head)
+        if self._unnamed and not noun and read_properties(head, book.gear, book).all_read:
             fragment = f"{self._unnamed} ({fragment})"
-        item, self._unnamed = read_item(fragment, self._section, self._book), None
-        about = self._open if self._same_line and self._open and self._open.described else None
-        if about and not (item and (is_surely_gear(item, self._book) or self._book.gear.nouns.within(item.name))):
-            about.said.unread.append(fragment)
-        elif item is None or (self._is_remark(text) and not self._book.gear.nouns.within(fragment)):
+        section = self._section if self._section in _GEAR else "gear"
+        item, self._unnamed = read_item(fragment, section, book), None
+        stands_alone = item and (noun or is_surely_gear(item, book))
+        if self._open and self._open.described and self._same_line and not stands_alone:
+            self._open.said.unread.append(fragment)
+        elif item is None or (self._is_remark(text) and not stands_alone):
             return None
         else:
             self.posted.gear.append(item)
-            self._open, self._same_line = item, True
-            if self._section not in _GEAR:
-                self._section = "gear"
+            self._section, self._open, self._same_line = section, item, True
         return rest
 
     def _is_remark(self, text: str) -> bool:
-        """A heading of the player's own, or a short sentence in a paragraph below the list."""
-        apart = self._open is None and bool(self.posted.gear) and not self._same_line
-        return text.endswith(":") or (apart and bool(re.fullmatch(r"\D+ \D+[.!?)]", text)) and "(" not in text)
+        """A heading of the player's own, or a sentence below the list."""
+        apart = self._open is None and bool(self.posted.gear)
+        sentence = not self._same_line and re.fullmatch(r"[^\d(]+ [^\d(]+[.!?)]", text)
+        return text.endswith(":") or bool(sentence and (apart or self._book.prose.within(text)))
 
     def _take_power(self, text: str) -> str | None:
+        book = self._book
         fragment, rest = first_fragment(text)
-        power = read_thing(fragment, self._section, self._book.ability, self._book)
+        power = read_thing(fragment, self._section, book.ability, book)
         if power and power.described:
-            fragment, semicolon, rest = text.partition(";") if not self._heading_alone else (text, "", "")
-            power = read_thing(fragment, self._section, self._book.ability, self._book)
-        explains = power is None or power.name.lower() in self._book.columns or fragment[0].islower()
-        if self._open and explains and (power is None or not self._same_line or power.described):
-            self._open.said.add(read_properties(text, self._book.ability, self._book))
+            fragment, _, rest = (text, "", "") if self._heading_alone else text.partition(";")
+            power = read_thing(fragment, self._section, book.ability, book)
+        explains = power is None or power.name in book.columns or (text[0].islower() and not self._same_line)
+        if self._open and explains:
+            self._open.said.add(read_properties(text, book.ability, book))
             self._open.typed += f" {text}"
             return ""
         if power is None:
@@ -278,21 +259,14 @@ class _Reader:
 
     def _take_title(self, text: str) -> str | None:
         """The first line that looks like a name, above everything else."""
-        title = regex(rf"{self._book.titles.pattern}(?:\s\(?(?:fudge|d20)\)?)?(?:{_MARK}|\.?$)").match(text)
-        if title:
-            return text[title.end() :]
-        posted, name = self.posted, _NAME.match(text)
-        if not name or not name[1][0].isupper() or posted.title or posted.stats or posted.fields or self._section:
+        if (rest := after_title(text, self._book)) is not None:
+            return rest
+        posted, named = self.posted, name_in(text, self._book)
+        if not named or posted.title or posted.stats or posted.fields or self._section or is_other(text, self._book):
             return None
-        rest = text[name.end() :]
+        name, rest = named
         chatter = re.search(r"[!?]|:$", rest) or (rest.startswith(".") and not re.search(r"\d", rest))
-        if chatter or self._is_other(text):
+        if chatter or not name[0].isupper():
             return None
-        posted.title = name[1]
+        posted.title = name
         return rest
-
-
-def _capacity(aside: str, book: Book) -> int | None:
-    """From a heading such as "Inventory (5/10 slots)"."""
-    numbers = re.findall(r"\d{1,4}", aside)
-    return int(numbers[-1]) if numbers and (book.capacity.within(aside) or len(numbers) > 1) else None

@@ -1,7 +1,6 @@
 """Labels with one wrong letter, such as "ушерб 3", put right."""
 
 import re
-from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
@@ -18,18 +17,20 @@ def respelt(lines: list[str], book: Book) -> tuple[list[str], dict[str, str]]:
     # What the sheet states elsewhere is not meant again: Sight is no slip for Might.
     wanted = [words for words in labels.words.values() if not words.within(text)]
     wanted += book.gear.numbers.words.values()
-    known = (labels, book.gear.numbers, book.gear.nouns, book.ability.numbers, *book.gear.words.values())
-    slips = {}
+    gear = (book.gear.numbers, book.gear.nouns, *book.gear.words.values())
+    known = (labels, book.sections, book.fields, book.ability.numbers, *gear)
+    slips: dict[str, str] = {}
     for word in set(_LABEL.findall(text)):
-        if word not in book.other and not any(terms.key(word) for terms in known):
-            slips |= {word: meant for meant in _meant(name_key(word), wanted)}
+        is_known = word in book.other or any(terms.key(word) for terms in known)
+        if not is_known and (meant := _meant(name_key(word), wanted)):
+            slips[word] = meant
     return _LABEL.sub(lambda word: slips.get(word[0], word[0]), text).split("\n"), dict(sorted(slips.items()))
 
 
-def _meant(typed: str, wanted: list[Words]) -> Iterator[str]:
+def _meant(typed: str, wanted: list[Words]) -> str | None:
     for spelling in (spelling for words in wanted for spelling in words.spellings):
         stem = spelling.removesuffix("*")
         head, ending = (typed, "") if stem == spelling else (typed[: len(stem)], typed[len(stem) :])
         if len(stem) >= _SHORTEST and stem[0] == typed[0] and OSA.distance(head, stem) == 1:
-            yield stem + ending
-            return
+            return stem + ending
+    return None

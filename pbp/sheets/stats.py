@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from pbp.sheets.book import DASH, DASHES, LETTER, Book, labels_of, regex
 
-BETWEEN = re.compile(rf"(?:[\s,;|/\\.•·]|{DASH}(?!\d)|(?:и|and)\s)*")
+_BETWEEN = re.compile(rf"(?:[\s,;|/\\.•·]|{DASH}(?!\d)|(?:и|and|\d\))\s)*")
 
 _SIGN = rf"(?:\+|{DASH}|(?:плюс|минус|plus|minus)(?!{LETTER}))"
 _OWN_SKILL = rf"{LETTER}{{2,30}}(?:[ -]{LETTER}{{1,30}}){{0,2}}"
@@ -34,7 +34,9 @@ def read_stats(text: str, book: Book, *, own_skills: bool = False) -> tuple[list
     while found := _first(rest, book, own_skills):
         after = rest[found.end() :].lstrip(" )]")
         runs_on = after[:1].islower() and not re.match(r"(?:и|and)\s", after)
-        if runs_on and not _first(after, book, own_skills):
+        if labels_of(book).key(after) == labels_of(book).key(found["labels"]) is not None:
+            after = ""  # "Health: 20 HP"
+        elif found["labels"] in book.other or (runs_on and not _first(after, book, own_skills)):
             break
         stats += _stats_in(found, book)
         rest = skip_between(after)
@@ -42,7 +44,7 @@ def read_stats(text: str, book: Book, *, own_skills: bool = False) -> tuple[list
 
 
 def skip_between(text: str) -> str:
-    gap = BETWEEN.match(text)
+    gap = _BETWEEN.match(text)
     return text[gap.end() :] if gap else text
 
 
@@ -79,7 +81,7 @@ def _forms(book: Book, label: str) -> tuple[re.Pattern[str], ...]:
         rf"(?:(?P<dots>[●★]{{1,5}})[○☆]*|{number})(?![dдк]\d)"
         r"(?:\s?(?:/|из|of)\s?(?P<most>\d{1,4}))?"
         rf"(?:\s?[+*×{re.escape(DASHES)}][\d\s+*×(){re.escape(DASHES)}]{{1,30}}=\s?(?P<total>\d{{1,4}}))?"
-        rf"(?:\s?(?:{book.units.pattern}|{book.capacity.pattern}(?![\s:]*\d)))?"
+        rf"(?:\s?(?:{book.units.pattern}|{book.capacity.pattern}(?![\s:]*\d)|{book.ranks.pattern}(?![\s:]*\d)))?"
         rf"(?:\s?[(|/→]\s?(?:(?:мод|mod){LETTER}*[.:]?\s?)?(?P<modifier>{_SIGN}\d{{1,2}}|0)(?=\s?(?:[)|,;]|$)))?"
         rf"(?:\s?\(\d+\s?(?:[+*×]|{DASH})[^()]{{1,40}}\))?"
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from pbp.sheets.book import DASH, DASHES, LETTER, Book, labels_of, regex
+from pbp.sheets.lines import LONGEST_LINE
 
 _NUMBER = rf"(?:\+|{DASH})?\d+"
 _SHARE = rf"{_NUMBER}(?:/\d+)?"
@@ -23,9 +24,12 @@ def without_tables(lines: list[str], book: Book) -> Iterator[Line]:
     for line in _paired([_with_colon(line, book) for line in lines], book):
         cells = _cells(line)
         typed = " | ".join(filter(None, cells))
-        if len(cells) > 1 and all(_heads_a_column(cell, book) for cell in cells):
+        if len(line) > LONGEST_LINE:
+            yield Line(line, line)
+        elif len(cells) > 1 and all(_heads_a_column(cell, book) for cell in cells):
             columns = cells
-            yield from (Line(f"{cell}:", typed) for cell in cells[:1] if book.sections.key(cell))
+            headings = [cell for cell in cells if book.sections.key(cell) == "skills"] or cells[:1]
+            yield from (Line(f"{cell}:", typed) for cell in headings if book.sections.key(cell))
         elif 1 < len(cells) <= len(columns):
             yield Line(_row(cells, columns, book), typed)
         else:

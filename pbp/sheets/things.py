@@ -11,6 +11,8 @@ from pbp.sheets.properties import BARE, Said, read_properties
 _MOST_WORDS = 6
 _LONGEST_NAME = 60
 _NAME_END = re.compile(rf"[(\[{{:=|]|\s{DASH}|{DASH}\s")
+_ARTICLE = re.compile(r"^(?:[Aa]n?|the) ")
+_QUOTED = re.compile('[«"“\']([^«»"“”]+)[»"”\']')
 _WORD_START = re.compile(r"(?<=\s)\S")
 
 
@@ -20,6 +22,7 @@ class Thing(Struct):
     typed: str
     said: Said
     described: bool = False  # a dash or a colon follows the name, so the rest of the line is about it
+    in_block: bool = False  # its properties stand on lines of their own
     extra: dict[str, Any] = field(default_factory=dict)
 
 
@@ -27,7 +30,8 @@ def read_thing(text: str, section: str | None, words: Properties, book: Book) ->
     """None for what is too long to be a name."""
     mark = _NAME_END.search(text)
     end = _end_of_name(text[: mark.start()] if mark else text, words, book)
-    name = text[:end].strip(" .,«»\"“”'")
+    name = _ARTICLE.sub("", text[:end]).strip(" .,")
+    name = quoted[1] if (quoted := _QUOTED.fullmatch(name)) else name
     if not re.search(r"[^\W\d]", name) or len(name.split()) > _MOST_WORDS or len(name) > _LONGEST_NAME:
         return None
     if name.endswith(("!", "?")):
@@ -54,6 +58,7 @@ def _end_of_name(head: str, words: Properties, book: Book) -> int:
     for word in list(_WORD_START.finditer(head))[:_MOST_WORDS]:
         said = read_properties(tail := head[word.start() :], words, book)
         first = said.properties[0] if said.all_read else None
-        if first and tail.startswith(first.typed) and re.search(r"\d", first.typed) and said.keys != {BARE}:
+        telling = said.keys != {BARE} or (book.gear.bare and book.gear.nouns.within(head))
+        if first and tail.startswith(first.typed) and re.search(r"\d", first.typed) and telling:
             return word.start()
     return len(head)

@@ -1,0 +1,89 @@
+import re
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from pbp.game.library import list_entries, load_scene_file, newcomers, starter_scene
+from pbp.game.shelves import Shelf, read_shelves
+from pbp.game.simulation import simulate
+from pbp.messages import LANGUAGES
+from pbp.rules.moves import Action, Declaration, Move
+from pbp.rules.play import objections
+from pbp.rules.systems import system_names
+from tests.support.command import run_pbp
+
+SETS = [(system, language) for system in system_names() for language in LANGUAGES]
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_the_party_usually_wins_in_three_to_six_rounds_in_either_language_alike(system):
+    english, russian = (simulate(load_scene_file(starter_scene(system, each)), 60, 1, cores=1) for each in LANGUAGES)
+    assert english.win >= 0.85
+    assert 3 <= english.rounds.low <= english.rounds.median <= 6
+    assert any(fate.falls for fate in english.cast if fate.side == "players")
+    assert (english.rounds, [fate.falls for fate in english.cast]) == (
+        russian.rounds,
+        [fate.falls for fate in russian.cast],
+    )
+
+
+@pytest.mark.parametrize(("system", "language"), SETS)
+def test_the_scene_has_a_map_three_players_and_no_warnings(system, language):
+    scene = load_scene_file(starter_scene(system, language))
+    players = {fighter.player for fighter in scene.state.cast.values() if fighter.is_player}
+    assert (bool(scene.state.map), len(players - {None}), scene.warnings) == (True, 3, ())
+
+
+@pytest.mark.parametrize(("system", "language"), SETS)
+def test_every_entry_and_item_loads_with_no_warning(system, language):
+    path = starter_scene(system, language)
+    state, entries = load_scene_file(path).state, read_shelves(path.parent).entries
+    bearer = next(entry.name for entry in entries if entry.shelf is Shelf.BESTIARY)
+    for entry in entries:
+        table = {"from": bearer, "gear": [entry.name]} if entry.shelf is Shelf.GEAR else {"from": entry.name}
+        assert newcomers(state, table, path.parent)[1] == ()
+    assert {entry.shelf for entry in entries} == set(Shelf)
+
+
+@pytest.mark.parametrize(("system", "language"), SETS)
+def test_every_ability_can_be_used(system, language):
+    state = load_scene_file(starter_scene(system, language)).state
+    state = replace(state, map=(), cast={name: replace(each, at=None) for name, each in state.cast.items()})
+    foe = list(state.cast)[-1]
+    uses = [
+        Declaration(name, (Move(Action.USE, foe if ability.harmful else None, ability=ability.name),))
+        for name, fighter in state.cast.items()
+        for ability in fighter.abilities
+    ]
+    assert uses
+    assert [refused for use in uses for refused in objections(state, use)] == []
+
+
+@pytest.mark.parametrize(("system", "language"), SETS)
+def test_every_file_says_that_it_is_ours_and_not_the_books(system, language):
+    files = starter_scene(system, language).parent.rglob("*.toml")
+    assert ["pbp" in file.read_text(encoding="utf-8").partition("\n")[0] for file in files] == [True] * 4
+
+
+def test_all_the_sets_fit_in_one_folder_and_an_edited_file_is_kept(tmp_path):
+    folder = tmp_path / "scenes"
+    folder.mkdir()
+    (folder / "ford.toml").write_text("# mine", encoding="utf-8")
+    for system, language in SETS:
+        assert run_pbp("starter", "--system", system, "--language", language, cwd=tmp_path).returncode == 0
+    assert (folder / "ford.toml").read_text(encoding="utf-8") == "# mine"
+    assert not [entry for system in system_names() for entry in list_entries(folder, system) if entry.starter]
+    assert [load_scene_file(folder / name).warnings for name in ("crypt.toml", "crypt-ru.toml")] == [(), ()]
+
+
+@pytest.mark.parametrize("page", ["campaign.md", "ru/campaign.md"])
+def test_the_manuals_examples_work(page, tmp_path):
+    text = (Path(__file__).parents[1] / "docs" / page).read_text(encoding="utf-8")
+    *_, bestiary, scene, command, post, sheet = re.findall(r"```\w*\n(.*?)```", text, re.DOTALL)
+    for name, content in (("bestiary.toml", bestiary), ("cellar.toml", scene), ("post.txt", post)):
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    *_, king = load_scene_file(tmp_path / "cellar.toml").state.cast.values()
+    assert (king.sheet.attributes.might, king.sheet.attributes.agility, king.sheet.gear[0].damage) == (1, 2, 3)
+    assert run_pbp(*command.split()[1:], cwd=tmp_path).returncode == 0
+    assert (tmp_path / command.split()[-1]).read_text(encoding="utf-8") == sheet
