@@ -97,6 +97,7 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     fields: Terms
     sections: Terms
     columns: Words
+    name_columns: Words
     stats: Terms
     derived: dict[str, Derived]
     gear: GearWords

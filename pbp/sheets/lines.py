@@ -1,5 +1,6 @@
 """A post's words as bare lines: no bullets, emphasis or struck text, and | between a table's cells."""
 
+import csv
 import re
 import unicodedata
 from html import unescape
@@ -31,7 +32,16 @@ _LOOKALIKES = str.maketrans("ABCEHKMOPTXaceopxy", "АВСЕНКМОРТХасе�
 
 def keep_tabs(source: str) -> str:
     """For a post on its way to `own_words`, which would lose the tabs between columns and take a > for a quote."""
-    return _ARROW.sub("", _with_bars(source))
+    return _ARROW.sub("", _exported_table(source) or _with_bars(source))
+
+
+def _exported_table(source: str) -> str | None:
+    """A spreadsheet's own file has its separator on every line, and no space after it as people type."""
+    lines = [line for line in source[:MOST_CHARACTERS].splitlines() if line.strip()]
+    marks = (mark for mark in "\t;," if all(re.search(f"{mark}(?! )", line) for line in lines))
+    if len(source) > MOST_CHARACTERS or len(lines) < 2 or not (mark := next(marks, None)):
+        return None
+    return "\n".join(" | ".join(row) for row in csv.reader(lines, delimiter=mark))
 
 
 def _with_bars(source: str) -> str:

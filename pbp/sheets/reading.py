@@ -72,6 +72,8 @@ class _Reader:
             return
         rest, left, placed = line.text, list[str](), False
         self._same_line = False
+        if self._section in ("weapon", *_WORN) and not self._heading_alone:
+            self._section, self._unnamed = "gear", None
         while rest := skip_between(rest):
             if (after := self._take_part(rest)) is not None:
                 rest, placed = after, True
@@ -209,7 +211,7 @@ class _Reader:
             return ""
         if self._section in _POWERS:
             named = self._book.gear.nouns.within(first_fragment(text)[0].partition("(")[0])
-            past_the_list = named and not (self._heading_alone or self._same_line)
+            past_the_list = named and not self._same_line and (named == ["bag"] or not self._heading_alone)
             is_gear = (SLOTS.match(text) or past_the_list) and self._is_gear(text)
             return self._take_item(text) if is_gear else self._take_power(text)
         return self._take_item(text) if self._section in _GEAR or self._is_gear(text) else None

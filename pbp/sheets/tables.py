@@ -11,6 +11,7 @@ from pbp.sheets.lines import LONGEST_LINE
 _NUMBER = rf"(?:\+|{DASH})?\d+"
 _SHARE = rf"{_NUMBER}(?:/\d+)?"
 _ROW_NUMBERS = ("№", "#", "No")
+_WIDE = 4  # columns
 _BOXED = re.compile(r"\[\s?([^\[\]\d]{1,30}?)\s?\]:?")
 
 
@@ -26,7 +27,7 @@ def without_tables(lines: list[str], book: Book) -> Iterator[Line]:
         typed = " | ".join(filter(None, cells))
         if len(line) > LONGEST_LINE:
             yield Line(line, line)
-        elif len(cells) > 1 and all(_heads_a_column(cell, book) for cell in cells):
+        elif _is_a_heading_row(cells, book):
             columns = cells
             headings = [cell for cell in cells if book.sections.key(cell) == "skills"] or cells[:1]
             yield from (Line(f"{cell}:", typed) for cell in headings if book.sections.key(cell))
@@ -94,6 +95,13 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in line.removeprefix("|").removesuffix("|").split("|")]
 
 
+def _is_a_heading_row(cells: list[str], book: Book) -> bool:
+    """A wide table may have a column of the player's own."""
+    unknown = [cell for cell in cells if not _heads_a_column(cell, book)]
+    wide = sum(map(bool, cells)) >= _WIDE and not re.search(r"\d", "".join(unknown))
+    return len(cells) > 1 and len(unknown) <= wide
+
+
 def _heads_a_column(cell: str, book: Book) -> bool:
     words = [part.strip(" .:") for part in cell.split("/")]
     known = (book.sections, book.gear.numbers, book.ability.numbers)
@@ -106,7 +114,8 @@ def _row(cells: list[str], columns: list[str], book: Book) -> str:
     """`Sword | 3 | sweep` becomes `Sword (Damage 3, sweep)`."""
     pairs = zip(columns, cells, strict=False)
     filled = [(column, cell) for column, cell in pairs if cell.strip(DASHES) and column not in _ROW_NUMBERS]
-    name = next((cell for _, cell in filled if re.search(LETTER, cell)), "")
+    worded = [(column not in book.name_columns, cell) for column, cell in filled if re.search(LETTER, cell)]
+    _, name = min(worded, key=lambda each: each[0], default=(True, ""))
     rest = [(column, cell) for column, cell in filled if cell is not name]
     if labels_of(book).key(name) or book.fields.key(name) or book.sections.key(columns[0]) in ("stats", "skills"):
         # A skill's row may name the attribute that goes with it.

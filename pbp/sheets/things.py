@@ -13,6 +13,7 @@ _LONGEST_NAME = 60
 _NAME_END = re.compile(rf"[(\[{{:=|]|\s{DASH}|{DASH}\s")
 _ARTICLE = re.compile(r"^(?:[Aa]n?|the) ")
 _QUOTED = re.compile('[«"“\']([^«»"“”]+)[»"”\']')
+_LINK = re.compile("^(?:на|of|for) ")
 _WORD_START = re.compile(r"(?<=\s)\S")
 
 
@@ -59,6 +60,6 @@ def _end_of_name(head: str, words: Properties, book: Book) -> int:
         said = read_properties(tail := head[word.start() :], words, book)
         first = said.properties[0] if said.all_read else None
         telling = said.keys != {BARE} or (book.gear.bare and book.gear.nouns.within(head))
-        if first and tail.startswith(first.typed) and re.search(r"\d", first.typed) and telling:
+        if first and _LINK.sub("", tail).startswith(first.typed) and re.search(r"\d", first.typed) and telling:
             return word.start()
     return len(head)

@@ -1,3 +1,5 @@
+import csv
+import io
 import re
 import tomllib
 
@@ -164,3 +166,31 @@ def test_the_command_reads_a_windows_file_and_never_overwrites(tmp_path):
     again = run_pbp("sheet", "import", post, "--name", "Other", "--output", output)
     assert (again.returncode, "ada.toml" in again.stderr) == (1, True)
     assert tomllib.loads(output.read_text(encoding="utf-8"))["name"] == "Ада"
+
+
+ROWS = [
+    ["Name", "Ilse"],
+    ["Might", "Mind"],
+    ["-1", "2"],
+    ["Tags", "Slots", "Damage", "Item", "Where from"],
+    ["polearm, sweep", "2", "1", "Ash staff", ""],
+]
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("delimiter", "\t;,")
+def test_a_spreadsheets_file_is_read_with_its_columns_in_any_order(delimiter, quoting):
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(ROWS)
+    staff = {"name": "Ash staff", "kind": "weapon", "tags": ["polearm", "sweep"], "slots": 2, "damage": 1}
+    assert imported(file.getvalue()).data == {"name": "Ilse", "attributes": {"might": -1, "mind": 2}, "gear": [staff]}
+
+
+def test_a_heading_with_its_item_beside_it_does_not_rule_the_next_line():
+    gear = imported(BO + "Shield: buckler\nLantern").data["gear"]
+    assert [item["kind"] for item in gear] == ["shield", "item"]
+
+
+def test_a_bag_below_the_spells_is_no_spell():
+    sheet = imported(ADA + "Чудеса:\nСвет (2 Воли)\nСумка на 8 слотов")
+    assert (len(sheet.data["abilities"]), sheet.data["gear"]) == (1, [{"name": "Сумка", "kind": "bag", "holds": 8}])
