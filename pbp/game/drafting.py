@@ -44,9 +44,13 @@ def keep_drafted(game: Game, current: Round | None) -> list[Notice]:
     _write(game, draft, proposal, current)
     if draft.kind is Kind.INTENTION and draft.status is Status.DRAFT and goes_out_by_itself(game):
         release(game, draft)
-    elif draft is not old:
+    elif draft is not old and not _asked_for_by_gm(draft):
         announce(game, draft, f"{game.last_id} {draft.occasion}")
     return []
+
+
+def _asked_for_by_gm(draft: Draft) -> bool:
+    return draft.kind not in (Kind.RESULT, Kind.INTENTION) and draft.occasion is not Occasion.RENEWAL
 
 
 def goes_out_by_itself(game: Game) -> bool:

@@ -20,7 +20,6 @@ def poll_game(app: App, settings: GameSettings) -> None:
     if settings.is_paste:
         if _wants_a_look(app, settings, record):
             with app.changing(settings.name) as game:
-                game.record.following.can_post = False
                 refresh(game, thread_is_read=True)
         return
     if record.following.not_before and began < record.following.not_before:
@@ -43,14 +42,19 @@ def _wants_a_look(app: App, settings: GameSettings, record: Record) -> bool:
         (record.wake_at is not None and record.wake_at <= app.now())
         or overview.settings != settings_digest(settings)
         or any(each.concern is Concern.BROKEN for each in overview.notices)
-        or record.following.moderated
+        or (record.following.moderated and _has_held_post(app, settings))
     )
+
+
+def _has_held_post(app: App, settings: GameSettings) -> bool:
+    """A moderator may let it through on a page that is no longer the last."""
+    return any(draft.status is Status.HELD for draft in app.store.drafts.alive(settings.key))
 
 
 def _needs_whole_round(app: App, settings: GameSettings) -> bool:
     with app.changing(settings.name) as game:
         spans_pages = round_bookmark(game) != game.record.following.bookmark
-        return spans_pages and (_is_about_to_act(game) or any(draft.status is Status.HELD for draft in game.alive()))
+        return spans_pages and (_is_about_to_act(game) or _has_held_post(app, settings))
 
 
 def _is_about_to_act(game: Game) -> bool:

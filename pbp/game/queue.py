@@ -112,7 +112,9 @@ def mark_posted(app: App, draft_id: int) -> None:
             log.warning("%s: %s", settings.name, error)
     with app.changing(settings.name) as game:
         draft = app.draft(draft_id)
-        _require(draft, OUTGOING | {Status.PUBLISHED})
+        # A reminder is withdrawn when it stops being true, which may be after the GM has pasted it.
+        outlived = {Status.WITHDRAWN} if draft.parts and not draft.occasion else set()
+        _require(draft, OUTGOING | {Status.PUBLISHED} | outlived)
         if draft.status is not Status.PUBLISHED:
             if draft.occasion and (first := unpublished(game)[0]).id != draft.id:
                 raise InputError("Post {first} comes before this one. Post it first.", first=first.id)

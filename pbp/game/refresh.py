@@ -25,6 +25,9 @@ from pbp.store.remarks import Concern, Notice, notice
 
 def refresh(game: Game, *, thread_is_read: bool = False) -> None:
     """Nobody is reminded or timed out unless the thread has just been read."""
+    if game.settings.is_paste:  # it may have had an address before
+        following = game.record.following
+        following.can_post, following.trouble, following.login_trouble = False, None, None
     try:
         with game.attempt():
             notices = [] if game.record.paused_at else _reconcile(game, thread_is_read)

@@ -112,9 +112,9 @@ def _hold_late(game: Game, result: StoredPost, draft: Draft, following: Collecti
 
 def _reinstate(game: Game, draft: Draft, entry_id: int) -> None:
     """It was undone as unpublished, but its key is out, so nobody may declare against its dice."""
-    if game.last_id > entry_id:
-        return
     entry = game.journal.get(entry_id)
+    if not entry.undone or entry.published or game.last_id > entry_id:
+        return
     entry.undone, draft.status = False, Status.APPROVED
     game.journal.save(entry)
     move_on(game, game.journal.plan(entry))

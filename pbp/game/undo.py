@@ -33,6 +33,7 @@ def undo(app: App, name: str, *, reopen: bool = False) -> bool:
         published = _is_out(game, entry)
         if reopen and not (published and game.journal.plan(entry).takes_turns):
             raise InputError("Only a published round can be reopened. Undo this one without --reopen.")
+        entry.published = published
         for undone in (*intentions, entry):
             _strike(game, undone)
         if published:
@@ -60,7 +61,8 @@ def _to_take_back(game: Game) -> list[Entry]:
         raise InputError("The last result is undone already. Approve or reject its correction.")
     taken = []
     for entry in game.journal.newest(_MOST_INTENTIONS):
-        if entry.undone and entry.occasion is Occasion.INTENTION:
+        never_stood = not entry.published and entry.occasion is not Occasion.ROUND
+        if entry.undone and (never_stood or entry.occasion is Occasion.INTENTION):
             continue
         if entry.undone or entry.draft == NO_DRAFT:
             raise InputError("Only the last result can be undone. Mend an older mistake with a ruling.")

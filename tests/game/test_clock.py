@@ -324,3 +324,11 @@ def test_a_month_of_five_players_sends_exactly_these_reminders(tmp_path, forum, 
         ("28 Mar 08", False, ["anna"]),
         ("08 Apr 21", False, players),
     ]
+
+
+def test_a_pasted_reminder_can_be_marked_as_posted_after_everyone_has_moved(table):
+    after(table, "24h")
+    reminder = table.approve()
+    table.play_round()
+    queue.mark_posted(table.app, reminder.id)
+    assert table.app.draft(reminder.id).status == "published"

@@ -4,6 +4,7 @@ from pbp.errors import InputError
 from pbp.game import queue
 from pbp.game.orders import give_order
 from pbp.game.undo import undo
+from tests.support.board import Fault
 from tests.support.table import AMBUSCADE, GM, Table, faces_in, rolls_in, verifies
 
 
@@ -109,3 +110,28 @@ def test_undo_takes_back_the_intentions_published_since(tmp_path):
     undo(table.app, table.name)
     assert faces_in(table.publish("correction").text) == faces_in(result.text)
     assert table.draft().kind == "intention"
+
+
+def test_a_held_result_that_appears_during_its_correction_is_not_played_twice(live, forum, topic):
+    topic.add("anna", "/attack Ghoul")
+    topic.add("boris", "/attack Ghoul")
+    live.poll()
+    forum.faults.append(Fault.HOLD)
+    live.approve()
+    played = live.status.cast
+    live.clock.skip("6m")
+    live.poll()
+    assert undo(live.app, live.name) is True
+    topic.approve_held()
+    live.poll()
+    live.publish("correction")
+    assert (live.status.cast, live.record.overview.round) == (played, 2)
+
+
+def test_a_result_can_be_undone_again_after_its_correction_was_taken_back_and_rejected(table):
+    table.play_round()
+    undo(table.app, table.name)
+    table.approve()
+    undo(table.app, table.name)
+    queue.reject(table.app, table.draft().id)
+    assert undo(table.app, table.name) is True
