@@ -16,7 +16,8 @@ def read_commands(text: str, context: Context) -> Reading:
     """Commands on lines of their own or between semicolons. The slash may be left out."""
     if len(text) > MOST_CHARACTERS:
         return refusal(DoubtKind.TOO_LONG, MOST_CHARACTERS)
-    return verdict_on(partial(_read, text.encode(errors="replace").decode(), context))
+    storable = text.replace("\0", " ").encode(errors="replace").decode()
+    return verdict_on(partial(_read, storable, context))
 
 
 def _read(text: str, context: Context) -> Findings:

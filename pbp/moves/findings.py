@@ -60,6 +60,8 @@ class Findings:
         self.doubts.append(Doubt(kind, self.words(source), tuple(suggestions)))
 
     def block(self, kind: DoubtKind, source: Sequence[Term] | str, suggestions: Iterable[str] = ()) -> None:
+        if len(self.obstacles) > 2 * MOST_MOVES:
+            raise TooManyMovesError
         self.obstacles.append(Doubt(kind, self.words(source), tuple(suggestions)))
 
     def undecided(self, kind: DoubtKind, source: Sequence[Term] | str, candidates: Iterable[str]) -> str:

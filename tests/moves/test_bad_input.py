@@ -76,8 +76,8 @@ def test_markup_a_thousand_deep_is_read(moves, tag):
     assert moves(f"<{tag}>" * 1000 + "Заявка: бью стража" + f"</{tag}>" * 1000) == "/attack Костяной страж"
 
 
-def test_half_a_surrogate_pair_in_an_order_can_still_be_stored():
-    assert_sound(read_commands("attack \ud800 страж", CONTEXT))
+def test_a_nul_or_half_a_surrogate_pair_in_an_order_can_still_be_stored():
+    assert_sound(read_commands("attack \ud800 страж; interact a \0 b", CONTEXT))
 
 
 def test_a_fault_in_the_grammar_is_logged_and_leaves_the_post_unclear(caplog):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pbp.moves.context import Context
 from pbp.moves.findings import MOST_MOVES, TooManyMovesError
 from pbp.moves.grammar.agents import Agent, Agents, Whose
-from pbp.moves.grammar.clauses import CONDITIONS, Clause, Link, Sentence, sentences_of
+from pbp.moves.grammar.clauses import CONDITIONS, Clause, Link, Sentence, is_verb, sentences_of
 from pbp.moves.grammar.conditions import Condition, Upon, condition_of, only_narrates
 from pbp.moves.grammar.heads import Head, head_of, implied_head
 from pbp.moves.grammar.intents import AIMED, Intent, is_caption, is_fragment, restates, takes_fragment
@@ -69,6 +69,7 @@ class _Walk:
         self._agents = agents
         self._gathered = into
         self._terse = segment.style in _ALWAYS_BRIEF or is_terse(sentence.terms)
+        self._conditioned = any(clause.link in CONDITIONS for clause in sentence.clauses)
         self._condition: Condition | None = None
         self._musing = self._recalling = False
         self._aiming: list[Term] = []  # leads up to a blow: "целится гулю в голову и…"
@@ -96,7 +97,8 @@ class _Walk:
         agent = self._agents.of(clause, brief)
         terms = [term for term in clause.terms if term is not agent.term]
         slots = Slots(terms, self._context, agent.who)
-        if agent.thing and not brief and slots.aims_at_foe and not slots.weapons:  # "Цеп взлетел и опустился на…"
+        told = not brief and any(map(is_verb, terms))
+        if agent.thing and told and slots.aims_at_foe and not slots.weapons:  # "Цеп взлетел и опустился на…"
             slots = Slots([*terms, *self._at_hand], self._context, agent.who)
         return Step(clause, self._segment, agent, slots, brief)
 
@@ -128,7 +130,9 @@ class _Walk:
             return not clause.terms
         if clause.link in CONDITIONS:
             self._close_condition()
-            self._condition = None if only_narrates(clause) and not step.brief else condition_of(clause)
+            if only_narrates(clause) and not step.brief:
+                return False
+            self._condition = condition_of(clause)
         elif clause.link is Link.UNTIL and (last := self._last_here):
             last.until_down = clause.has(Sense.DOWN, Sense.POINTS) or not clause.terms
             last.shaky |= not last.until_down and last.action is Action.ATTACK
@@ -162,8 +166,7 @@ class _Walk:
 
     def _take_head(self, head: Head, step: Step) -> None:
         clause, last = step.clause, self._last_here
-        conditioned = any(each.link in CONDITIONS for each in self._sentence.clauses)
-        force = force_of(clause, head, brief=step.brief, conditioned=conditioned, chained=last is not None)
+        force = force_of(clause, head, brief=step.brief, conditioned=self._conditioned, chained=last is not None)
         if step.agent.whose is Whose.PERHAPS:
             force = min(force, most_force_for(step.agent, head, step.slots))
         step.headed = True
@@ -187,9 +190,9 @@ class _Walk:
             self._add(intent)
 
     def _may_be_no_move(self, step: Step, head: Head) -> bool:
-        """Italics are often a thought, and an action word among strange ones is often chatter."""
+        """Italics may be a thought, "when…" the last round, and an action word among strange ones chatter."""
         if not step.brief:
-            return self._segment.italic
+            return self._segment.italic or step.clause.link in CONDITIONS
         anchored = any(term.mention or term.has(*_OF_THE_SCENE) for term in self._sentence.terms)
         strange = len(step.slots.unknown) > (0 if head.action is Action.PASS else 1)
         return self._segment.style is not Style.DECLARED and strange and not anchored

@@ -25,7 +25,7 @@ _DETAILS = (
 )
 _NEVER_IN_FRAGMENTS = (Sense.IDLE, Sense.STOW, Sense.WANT, Sense.STAT, Sense.BE)
 _MOST_UNKNOWN_IN_FRAGMENT = 2
-_LONGEST_INTENT = 60  # terms
+_LONGEST_INTENT = 40  # terms
 
 
 @dataclass(eq=False)
@@ -92,6 +92,7 @@ def takes_fragment(intent: Intent, fragment: Slots, link: Link) -> bool:
             another = fragment.has(Sense.AGAIN) or (
                 own.has(Sense.TIMES) and fragment.value(Sense.ORDINAL) not in (None, "1")
             )
+            another |= bool(own.weapons and fragment.weapons and own.foes and fragment.foes)
             return not (crowded or elsewhere or another or _zones_differ(own, fragment))
         case Action.MOVE:
             taken = ((own.cells, fragment.cells), (own.landmarks, fragment.people), (own.distance, fragment.distance))

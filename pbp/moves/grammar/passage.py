@@ -67,6 +67,8 @@ class _Passage:
         troubles = findings.troubles
         move = self._destined(move_of(parts), parts, later)
         if move is None:
+            if intent.link is Link.OR and intent.brief:
+                findings.block(DoubtKind.UNDECIDED, intent.sentence)
             return
         self._made[intent] = move
         if unused := unused_terms(intent, parts.slots, move):

@@ -1,12 +1,12 @@
 """The people, things and places that some terms name, as seen by one character."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from pbp.moves.context import Context
 from pbp.moves.layout.terseness import GOING
 from pbp.moves.words.mentions import Kind
-from pbp.moves.words.morphology import Form
+from pbp.moves.words.morphology import REMEMBERED_WORDS, Form
 from pbp.moves.words.terms import Term, any_has
 from pbp.moves.words.tokens import tokenize
 from pbp.moves.words.vocabulary import Sense, Senses, vocabulary
@@ -19,8 +19,10 @@ _INSTRUMENTAL = ("ой", "ами", "ями", "ом", "ем")
 _HOLDING = ("hand", "hands", "shoulder", "feet", "teeth")
 
 
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def senses_in(name: str) -> Senses:
-    return {sense: value for token in tokenize(name) for sense, value in vocabulary().senses_of(token).items()}
+    tokens = tokenize(name)
+    return {sense: value for at in range(len(tokens)) for sense, value in vocabulary().at(tokens, at)[1].items()}
 
 
 class Slots:

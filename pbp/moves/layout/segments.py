@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cache
+from itertools import islice
 
 from pbp.messages import LANGUAGES
 from pbp.moves.layout.markup import Line
@@ -35,6 +36,7 @@ _CLOSING_TAG = re.compile(r"\[/\w+\]")
 _WHICH_ROUND = re.compile(
     r" (?:(?:на|за|в|for|in) )?(?:(?:этот|этом|the|this) )?(?:раунд[ае]?|ход[ау]?|round|turn)$|^(?:раунд|round) "
 )
+_MOST_LABELS_TRIED = 100  # in one line
 _SPEAKER = re.compile(r"([^:.!?/]{2,40})(?::\s*|$)")
 
 
@@ -189,7 +191,7 @@ class _Splitter:
         self._heading, self._under_heading = heading, None
 
     def _split_at_label(self, segment: Segment) -> tuple[Segment, Segment | None]:
-        for found in _LABEL.finditer(segment.text):
+        for found in islice(_LABEL.finditer(segment.text), _MOST_LABELS_TRIED):
             label = self._label_of(found[1])
             loose = found[2] in ",." and (label is not Label.CORRECTION and found.start() > 0)
             if label is None or loose or (found[2] == "," and label is Label.ASIDE):

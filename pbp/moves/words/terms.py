@@ -165,7 +165,7 @@ def _is_declined(term: Term) -> bool:
 def _with_quantities(terms: list[Term]) -> list[Term]:
     joined: list[Term] = []
     for term in terms:
-        reach = 2 if len(joined) > 1 and _stands_inside_a_quantity(*joined[-2:], term) else 1
+        reach = 2 if len(joined) > 1 and _stands_inside_a_quantity(joined[-2], joined[-1], term) else 1
         if joined and (senses := _quantity(joined[-reach], term)):
             joined[-reach:] = [Term([token for each in (*joined[-reach:], term) for token in each.tokens], senses)]
             continue
@@ -201,7 +201,7 @@ def _quantity(first: Term, second: Term) -> Senses | None:
 def _counts_blows(first: Term, second: Term) -> bool:
     """As in "two attacks" and "два удара"."""
     noun = second.form is (Form.NO_VERB if second.russian else Form.PRESENT) or first.text == "double"
-    return first.has(Sense.NUMBER) and second.has(Sense.ATTACK) and noun and not second.mention
+    return first.has(Sense.NUMBER) and second.has(Sense.ATTACK, Sense.MISSILE) and noun and not second.mention
 
 
 def _number_for_a_name(terms: Sequence[Term], index: int) -> str | None:
