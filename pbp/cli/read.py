@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pbp.cli.common import show
+
 if TYPE_CHECKING:
     from pbp.forums.forum import Page, Post
     from pbp.forums.profile import Profile
@@ -36,7 +38,10 @@ def read(source: str, url: str, engine: str | None, profile_file: Path | None, a
         page = fetch_page(source, engine=engine, profile=profile)
     else:
         page = read_page(_saved_page(Path(source)), url, engine=engine, profile=profile)
-    click.echo(_as_json(page) if as_json else _as_text(page))
+    if as_json:
+        click.echo(_as_json(page))
+    else:
+        show(_as_text(page))
 
 
 @click.command()
@@ -67,7 +72,7 @@ def learn(file: Path, examples: tuple[tuple[str, str], ...]) -> None:
     click.echo(tomlkit.dumps({"game": {"profile": to_builtins(profile)}}))
     click.echo(f"# Put the table above under your [[game]]. It reads {len(page.posts)} posts on this page:")
     for post in page.posts:
-        click.echo(f"#   {_heading(post)}: {' '.join(post.text.split())[:_PREVIEW]}")
+        show(f"#   {_heading(post)}: {' '.join(post.text.split())[:_PREVIEW]}")
     click.echo(f"# Next page: {page.next}" if page.next else "# No link to a next page was found.")
     if not profile.id:
         click.echo("# The page gives its posts no ids, so an edited post will look like a new one.")
@@ -114,7 +119,7 @@ def _as_json(page: "Page") -> str:
 
 def _as_text(page: "Page") -> str:
     parts = [f"{page.title} ({page.engine}, posts: {len(page.posts)})".lstrip()]
-    parts += [f"{click.style(_heading(post), bold=True)}\n{post.text}" for post in page.posts]
+    parts += [f"{_heading(post)}\n{post.text}" for post in page.posts]
     return "\n\n".join([*parts, f"Next page: {page.next}"] if page.next else parts)
 
 

@@ -6,11 +6,15 @@ from pathlib import Path
 
 import click
 
+from pbp.cli.common import terminal_language
 from pbp.errors import InputError, PbpError
 from pbp.messages import LANGUAGES, Language, Message
 
 _language_option = click.option(
-    "--language", type=click.Choice(LANGUAGES, case_sensitive=False), default="en", help="Default: en."
+    "--language",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    default=terminal_language,
+    help="Default: your system's.",
 )
 
 

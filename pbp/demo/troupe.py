@@ -13,9 +13,12 @@ from pbp.game.pasting import paste_post
 from pbp.game.scenes import start_scene
 from pbp.game.status import game_status
 from pbp.messages import Language
+from pbp.moves.writing import command_for
 from pbp.render.report import INTRO
-from pbp.rules.grid import distance
+from pbp.rules.moves import Action, Declaration, Move, Source
 from pbp.rules.state import Fighter, State
+from pbp.rules.systems import find_system
+from pbp.rules.tactics import decide
 from pbp.store.drafts import Status
 
 GAME = "demo"
@@ -26,7 +29,9 @@ class Troupe:
     def __init__(self, folder: Path, system: str, language: Language, *, markup: str) -> None:
         lines = tomllib.loads(_LINES.read_text(encoding="utf-8"))[language]
         self._gm: str = lines["gm"]
-        self._posts = itertools.cycle(lines["posts"])
+        self._language = language
+        self._stories = itertools.cycle(lines["stories"])
+        self._attacks: list[str] = lines["attacks"]
         self._ids = itertools.count(101)
         game = {"name": GAME, "thread": "paste", "language": language, "gm": self._gm, "markup": markup}
         config = folder / "config.toml"
@@ -44,15 +49,20 @@ class Troupe:
             return self._post(self._gm, unseen[0].text)
         if status.state and status.record.overview.waiting_for:
             fighter = status.state.cast[status.record.overview.waiting_for[0]]
-            target = _nearest_foe(status.state, fighter)
-            return self._post(player_of(fighter), next(self._posts).format(target=target.name))
+            return self._post(player_of(fighter), self._words_for(status.state, fighter))
         return None
+
+    def _words_for(self, state: State, fighter: Fighter) -> str:
+        """The move that the character's tactic would make: in prose where it is plain, and else as commands."""
+        by_tactic = Declaration(fighter.name, source=Source.TACTIC)
+        moves = decide(find_system(state.system), state, fighter.name, by_tactic).moves or (Move(Action.PASS),)
+        is_plain = set(moves) == {Move(Action.ATTACK, moves[0].target)} and len(moves) <= len(self._attacks)
+        if is_plain:
+            declared = self._attacks[len(moves) - 1].format(target=moves[0].target)
+        else:
+            declared = "\n".join(command_for(move, self._language) for move in moves)
+        return f"{next(self._stories)}\n\n{declared}"
 
     def _post(self, author: str, text: str) -> tuple[str, str]:
         paste_post(self.app, GAME, author, text, str(next(self._ids)))
         return author, text
-
-
-def _nearest_foe(state: State, fighter: Fighter) -> Fighter:
-    foes = [other for other in state.cast.values() if other.seen and state.hostile(fighter, other)]
-    return min(foes, key=lambda foe: (foe.down, distance(fighter.at, foe.at)))

@@ -19,6 +19,8 @@ from pbp.inputs.text import MEGABYTE, decode, read_bytes
 from pbp.names import name_key
 
 MAX_FILE_BYTES = 100 * MEGABYTE  # the log of a long campaign
+_OUR_LOG = b'<meta name="generator" content="pbp">'
+_HEAD_BYTES = 500
 _WALLS = (Trouble.LOGIN_WALL, Trouble.BOT_CHECK)
 
 
@@ -66,6 +68,8 @@ def _live(url: str) -> Sequence[Post]:
 
 def _saved(path: Path) -> Sequence[Post] | str:
     content = read_bytes(path, MAX_FILE_BYTES)
+    if _OUR_LOG in content[:_HEAD_BYTES]:  # which is no thread, and too long to parse twice
+        return bare_text(decode(content))
     try:
         return read_page(content).posts or bare_text(decode(content))
     except ForumError as error:

@@ -39,7 +39,7 @@ def render(name: str, style: Style, **data: object) -> str:
     except PbpError:
         raise
     except Exception as error:  # a template is the GM's program, and may fail in any way
-        raise _broken(name, error) from error
+        raise broken(name, error) from error
 
 
 def post_environment(style: Style) -> Environment:
@@ -124,7 +124,7 @@ def _zone(local: datetime, timezone: ZoneInfo, language: Language) -> str:
     return f"{get_timezone_location(timezone, locale=language, return_city=True)}, {offset}"
 
 
-def _broken(name: str, error: Exception) -> InputError:
+def broken(name: str, error: Exception) -> InputError:
     if isinstance(error, TemplateSyntaxError):
         file, line, reason = error.filename or name, error.lineno, error.message
     else:

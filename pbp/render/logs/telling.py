@@ -15,7 +15,7 @@ from pbp.render.markup import blocks
 from pbp.render.phrases import phrases
 from pbp.render.report import Style
 from pbp.render.seen import Action, Incident, Strike
-from pbp.render.templates import _broken, post_environment
+from pbp.render.templates import broken, post_environment
 from pbp.rules.event_keys import Happening
 
 REMEMBERED = 20_000  # a long fight says the same things again and again
@@ -98,4 +98,4 @@ def running(template: str) -> Iterator[None]:
     except PbpError:
         raise
     except Exception as error:
-        raise _broken(template, error) from error
+        raise broken(template, error) from error

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pbp.render.seen import Health, Status, Tableau, Wound
 from pbp.render.veil.sight import Sight
+from pbp.rules.keys import Defence
 from pbp.rules.state import Fighter, Gauge, Injury, State
 from pbp.rules.system import System
 from pbp.rules.systems import find_system
@@ -61,12 +62,13 @@ def _status(fighter: Fighter, token: str, state: State, system: System, sight: S
     )
     if veiled:
         return visible
+    defence = system.defence(state, name) if fighter.able else None
     return replace(
         visible,
         gauges=gauges,
         penalty=system.penalty(state, name) or None,
-        defence=system.defence(state, name) if fighter.able else None,
-        reserve=stance.reserve or None,
+        defence=defence,
+        reserve=(stance.reserve or None) if defence == Defence.PARRY else None,
         ammo=tuple(fighter.ammo.items()),
         durability=tuple(fighter.durability.items()),
     )
