@@ -1,67 +1,62 @@
-"""A character's sheet in words, whichever system it is for."""
+"""A character's sheet in the words of its form, whichever system it is for."""
 
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-import msgspec
+from msgspec import NODEFAULT, Struct
+from msgspec.structs import fields
 
-from pbp.messages import Language
-from pbp.rules.keys import Stat
 from pbp.rules.state import Fighter
-from pbp.rules.systems import find_system
-from pbp.web.context import language
-from pbp.web.display import term
+from pbp.web.setup.wording import option
 
-_UNSHOWN = ("system", "name", "aliases")
-_OWN_WORDS = ("note",)
+_UNSHOWN = ("name", "aliases")
+_SELF_EXPLAINING = ("kind", "tags")
 
 
-def sheet_lines(fighter: Fighter, system: str) -> list[tuple[str, list[str]]]:
+def sheet_lines(fighter: Fighter) -> list[tuple[str, list[str]]]:
     """Each key that the sheet sets, with a line for every item under it."""
-    keys = _keys(system, language())
-    sheet = msgspec.to_builtins(fighter.sheet)
-    sheet |= msgspec.to_builtins({"abilities": fighter.abilities, "traits": fighter.traits})
+    stated = _stated(fighter.sheet) | {"abilities": fighter.abilities, "traits": fighter.traits}
     return [
-        (_word(key, keys).capitalize(), [_text(each, keys) for each in (value if _is_items(value) else [value])])
-        for key, value in sheet.items()
-        if key not in _UNSHOWN and value
+        (option(key), [_text(each, key) for each in (value if _is_items(value) else [value])])
+        for key, value in stated.items()
+        if value
     ]
 
 
+def _stated(struct: Any) -> dict[str, Any]:
+    kind: type = type(struct)
+    return {key: getattr(struct, key) for key, usual in _defaults(kind).items() if getattr(struct, key) != usual}
+
+
 @cache
-def _keys(system: str, tongue: Language) -> Mapping[str, str]:
-    """A key's Russian is the first name that a scene file may give it."""
-    aliases = reversed(list(find_system(system).aliases.items()))
-    return {key: alias for alias, key in aliases if not alias.isascii()} if tongue == "ru" else {}
+def _defaults(kind: type[Struct]) -> dict[str, Any]:
+    return {
+        field.name: field.default if field.default_factory is NODEFAULT else field.default_factory()
+        for field in fields(kind)
+        if field.name not in _UNSHOWN
+    }
 
 
 def _is_items(value: object) -> bool:
-    return isinstance(value, list | tuple) and all(isinstance(each, dict) for each in value)
+    return isinstance(value, tuple) and all(isinstance(each, Struct) for each in value)
 
 
-def _word(key: str, keys: Mapping[str, str]) -> str:
-    return term(key, Stat) if key in list(Stat) else keys.get(key, key.replace("_", " "))
-
-
-def _text(value: Any, keys: Mapping[str, str]) -> str:
+def _text(value: Any, key: str) -> str:
+    if isinstance(value, Struct):
+        return " — ".join(filter(None, (getattr(value, "name", ""), _text(_stated(value), key))))
     if isinstance(value, dict):
-        rest = ", ".join(_pair(key, each, keys) for key, each in value.items() if key not in _UNSHOWN)
-        return " — ".join(filter(None, (value.get("name"), rest)))
-    if isinstance(value, list | tuple):
-        return ", ".join(_text(each, keys) for each in value)
+        return "; ".join(_pair(inner, each) for inner, each in value.items())
+    if isinstance(value, tuple):
+        return ", ".join(_text(each, key) for each in value)
     if isinstance(value, bool):
         return "✓" if value else "✗"
-    return _word(value, keys) if isinstance(value, str) else str(value).replace("-", "−")
+    return option(value, key) if isinstance(value, str) else str(value).replace("-", "−")
 
 
-def _pair(key: str, value: object, keys: Mapping[str, str]) -> str:
-    if key in ("kind", "tags"):
-        return _text(value, keys)
-    if key in _OWN_WORDS:
-        return f"“{value}”"
-    return (
-        f"{_word(key, keys)} ({_text(value, keys)})"
-        if isinstance(value, dict)
-        else f"{_word(key, keys)} {_text(value, keys)}"
-    )
+def _pair(key: str, value: object) -> str:
+    text = _text(value, key)
+    if key in _SELF_EXPLAINING:
+        return text
+    label = option(key).partition(",")[0]  # without its unit
+    label = label[:1].upper() + label[1:]
+    return f"{label} ({text})" if isinstance(value, Struct | dict) else f"{label}\u00a0{text}"

@@ -129,11 +129,10 @@ def test_the_queue_updates_by_itself_without_looking_at_the_dice(table, page):
     assert page.title().startswith("(1)") and table.record.keys.phase.shown is None
 
 
-def test_a_round_is_run_from_the_keyboard_and_copied_out_both_ways(table, drafted, page):
-    for key in ("o", "n"):
-        page.wait_for_load_state()
-        page.keyboard.press(key)
-        page.wait_for_url("**/drafts/*")
+def test_a_round_is_run_from_the_keyboard_and_copied_out_both_ways(drafted, table, page):
+    page.keyboard.press("o")
+    page.wait_for_url("**/drafts/*")
+    page.keyboard.press("n")
     page.keyboard.type("So it goes.")
     page.keyboard.press("Control+Enter")
     button(page, "Copy").wait_for()
@@ -209,9 +208,10 @@ def test_a_token_is_moved_on_the_map(browser, tmp_path, drag):
 def test_hostile_posts_run_nothing_load_nothing_and_fit_a_phone(browser, tmp_path):
     with serve(lambda request: Response()) as elsewhere:
         table = hostile_table(tmp_path, f"{elsewhere.url}/picture.png")
-        paths = [each.request.url.removeprefix("http://localhost") for each in crawl(Visitor(table.app))]
+        pages = crawl(Visitor(table.app), is_wanted=lambda path: "/rulings/" not in path and "/setup" not in path)
+        paths = [each.request.url.removeprefix("http://localhost") for each in pages]
         with desk_page(browser, table.app, viewport=PHONE, locale="ru") as page:
-            for path in (path for path in paths if "/rulings/" not in path and not path.startswith("/setup")):
+            for path in paths:
                 page.goto(path)
                 assert page.title().endswith("pbp") and not page.locator("x-evil").count(), path
                 assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path

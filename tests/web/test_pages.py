@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 import pbp.web
+from pbp.game.library import copy_starter
 from tests.support.desk import Visitor, crawl, desk_table, empty_app, hostile_table
 from tests.support.table import AMBUSCADE, DUEL
 
+MOST_CLICKS = 300
 STYLES = (Path(pbp.web.__file__).parent / "static" / "desk.css").read_text(encoding="utf-8")
 
 
@@ -66,3 +68,19 @@ def test_text_has_the_contrast_that_wcag_asks_for(theme):
     for pair in pairs:
         darker, lighter = sorted(light[name] for name in pair)
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
+
+
+@pytest.mark.parametrize(("system", "language"), [("fudge", "ru"), ("d20", "en")])
+def test_a_whole_fight_is_run_by_the_desks_buttons_and_every_page_opens_on_the_way(tmp_path, system, language):
+    table = desk_table(tmp_path, language=language)
+    copy_starter(system, language, table.app.settings.scenes_dir)
+    gm = Visitor(table.app, language)
+    page = gm.submit(gm.get("/games/crypt"), "#scene")
+    steps = ("[action$=resolve]", "#approve", "[action$=posted]", "[data-concern=over] form", "[action$=draft]")
+    for _ in range(MOST_CLICKS):
+        if page.soup.select("#scene"):
+            break
+        opened = page.soup.select_one("[data-key=o]")
+        page = gm.get(opened["href"]) if opened else gm.submit(page, next(filter(page.soup.select_one, steps)))
+        assert page.status_code == gm.get("/games/crypt/table").status_code == gm.get("/").status_code == 200
+    assert table.app.store.journal("crypt").last().occasion == "closing"

@@ -74,6 +74,10 @@ def test_the_away_are_not_waited_for_and_nor_is_anyone_once_the_gm_says_so(table
     assert "standing orders" in words(gm.submit(page, "[action$=draft]"), ".reply")
 
 
+def test_a_sheet_lists_only_what_it_sets(gm):
+    assert words(gm.get(f"{ROUND}/table"), "[data-who=Ada] .sheet dt") == "Attributes Skills Gear"
+
+
 def test_an_ended_scene_leaves_its_table_to_look_at(table, gm):
     page = gm.submit(gm.submit(gm.get(ROUND), "[action$=end]"), "#approve")
     gm.submit(page, "[action$=posted]")

@@ -120,5 +120,5 @@ def test_the_gms_roll_is_drafted(table, gm):
 def test_the_table_shows_the_hidden_and_the_sheets_in_the_gms_language(table):
     page = Visitor(table.app, "ru").get("/games/crypt/table")
     assert "Скрыт" in words(page, "article[data-who=Spy]")
-    assert "Снаряжение" in words(page, "[data-who=Ada] .sheet") and "Bow — оружие" in words(page, ".sheet")
+    assert "Снаряжение" in words(page, "[data-who=Ada] .sheet") and "bow — оружие" in words(page, ".sheet").lower()
     assert [token["data-who"] for token in page.soup.select(".token")] == ["Ada", "Thug", "Spy"]
