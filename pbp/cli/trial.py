@@ -36,12 +36,12 @@ def trial(files: tuple[Path, ...], as_json: bool, language: Language, markup: Ma
     """Play scripted rounds, with no game and no state, and print their posts."""
     from zoneinfo import ZoneInfo
 
-    from pbp.inputs.toml import read_toml
+    from pbp.game.library import scene_data
     from pbp.render.report import Style
     from pbp.rules.script import run_script
 
     for place, file in enumerate(files):
-        played = run_script(read_toml(file), str(file))
+        played = run_script(scene_data(file), str(file))
         for warning in played.scene.warnings:
             show(f"pbp: {warning.text(language)}", aside=True)
         if as_json:

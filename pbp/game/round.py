@@ -7,6 +7,7 @@ from pbp.game.asides import note_absences, rolls_asked, standing_orders
 from pbp.game.declarations import Declarations, Declared, Said
 from pbp.game.heard import hear
 from pbp.messages import Message
+from pbp.moves.reading import Status
 from pbp.names import name_key
 from pbp.render.report import Turns
 from pbp.render.words import describe_move, describe_refusal
@@ -140,6 +141,13 @@ class Round:
             for doubt in said.reading.doubts:
                 warning = Message("{who}, post {post}: {why}", who=who, post=said.post.id, why=doubt.message())
                 yield notice(Concern.UNCLEAR, warning, post=said.post.id, who=who)
+        for post in self.heard if self.fighting else ():
+            silent = [who for who in post.actors if who not in self.declarations and self._can_act(who)]
+            if silent and post.reading.status is Status.NONE and not post.reading.sure:
+                warning = Message(
+                    "Post {post} by {author} is taken for story, not a move.", post=post.id, author=post.author
+                )
+                yield notice(Concern.UNCLEAR, warning, post=post.id, who=silent[0])
         for who, declared in self.posted.items():
             if declared.only_stance and who not in self.orders:
                 warning = Message("{who} has only set a defence, which is taken as the whole turn.", who=who)

@@ -1,5 +1,6 @@
 import json
 
+from pbp.game.library import starter_scene
 from tests.support.command import run_pbp
 
 SCENE = """
@@ -22,3 +23,8 @@ def test_a_trial_prints_its_posts_in_the_language_markup_and_words_asked_for(tmp
     russian = run_pbp("try", file, "--language", "RU", "--markup", "bbcode", "--templates", tmp_path).stdout
     assert "[b]Кира[/b] — заявка: атака (Гуль)\nКира атакует, но Гуль ускользает." in russian
     assert json.loads(run_pbp("try", file, "--json").stdout)["order"] == ["Кира", "Гуль"]
+
+
+def test_a_scene_that_borrows_from_the_bestiary_can_be_tried():
+    done = run_pbp("try", starter_scene("fudge", "en"))
+    assert "Elder ghoul" in done.stdout
