@@ -83,7 +83,8 @@ def init(**flags: Any) -> None:
     game, survey, password = _look(interview)
     game = _described(interview, game, survey, config, games.suggest_name(survey.title, taken))
     players = _players(interview, survey, game.gm)
-    system = interview.answer("system", Message("Rules of the first scene (fudge, d20 or none)"), "fudge", _system)
+    which_rules = Message("Rules of the first scene (fudge, d20 or none)")
+    system = interview.answer("system", which_rules, scenes.SUGGESTED_SYSTEM, _system)
     if not game.is_paste:
         game = _with_login(interview, game, survey, password)
     games.add_game(config, game)

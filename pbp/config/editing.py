@@ -70,6 +70,8 @@ def write_whole(path: Path, text: str) -> None:
         unfinished.replace(target)
     except OSError as error:
         raise InputError("Cannot save {file}: {reason}.", file=str(path), reason=error.strerror) from None
+    except UnicodeEncodeError:  # from a terminal whose encoding is not what it says
+        raise InputError("Cannot save {file}: a name holds bytes that are not letters.", file=str(path)) from None
     finally:
         unfinished.unlink(missing_ok=True)
 

@@ -8,12 +8,19 @@ from pbp.rules.scene import Scene
 
 MOST_FIGHTS = 500
 _SECONDS = 3
+_GROWTH = 25
 _SEED = 1
 
 
 def forecast(scene: Scene) -> Odds:
     """A crowded scene gets fewer fights, and so a wider margin."""
-    began = perf_counter()
-    trial = simulate(scene, 2, _SEED, cores=1)
-    fights = min(MOST_FIGHTS, int(trial.fights * _SECONDS / (perf_counter() - began)))
-    return simulate(scene, fights, _SEED, cores=1) if fights > trial.fights else trial
+    fights, deadline = 1, perf_counter() + _SECONDS
+    while True:
+        began = perf_counter()
+        odds = simulate(scene, fights, _SEED, cores=1)
+        affordable = int(fights * (deadline - perf_counter()) / (perf_counter() - began))
+        # The first fights are slow, as they fill the caches, so the pace is measured more than once.
+        more = min(MOST_FIGHTS, fights * _GROWTH, affordable)
+        if more <= fights:
+            return odds
+        fights = more

@@ -12,8 +12,7 @@ from pbp.messages import Message
 def thread_of(game: GameSettings, password: str = "") -> Thread:
     """With a password just typed, or else with the one that the game's login leads to."""
     _require_whole(game, password)
-    login = Login(game.login.user, password) if game.login and password else login_for(game)
-    return Thread(game.thread.strip(), game.engine, game.profile, login)
+    return Thread(game.thread.strip(), game.engine, game.profile, _login(game, password))
 
 
 def adopt_login(game: GameSettings, password: str = "") -> Message | None:
@@ -41,6 +40,20 @@ def login_advice(engine: str | None) -> Message:
 def require_thread(game: GameSettings) -> None:
     if game.is_paste:
         raise InputError("A paste game needs no login. Give it the thread's address first.")
+
+
+def _login(game: GameSettings, password: str) -> Login | None:
+    account = game.login
+    if account and password:
+        return Login(account.user, password)
+    try:
+        return login_for(game)
+    except InputError:
+        if not account or account.password_env or account.cookie_env:
+            raise
+        raise InputError(
+            "Give the password of {user}, or name the environment variable that holds it.", user=account.user
+        ) from None
 
 
 def _require_whole(game: GameSettings, password: str) -> None:

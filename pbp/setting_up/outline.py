@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pbp.errors import InputError
 from pbp.game.app import digest
-from pbp.game.borrowing import Borrower, label_of
+from pbp.game.borrowing import Borrower, from_keys, label_of
 from pbp.game.library import borrower_at
 from pbp.game.shelves import system_named, value_of
 from pbp.inputs.shape import Where, shape
@@ -50,6 +50,7 @@ class SceneOnFile(Struct, frozen=True):
     path: Path
     system: str
     outline: Outline  # as written; `seated` gives everyone a cell
+    sources: tuple[str, ...]  # for each role, the entry that its sheet is taken from, if any
     version: str
 
 
@@ -64,7 +65,8 @@ def read_outline(path: Path, folder: Path) -> SceneOnFile:
     rules = shape(value_of(data, "house_rules") or {}, system.house_rules_type, where.at("house_rules"), system.aliases)
     cast = tuple(_role(borrower, table, where.at("cast").entry(number)) for number, table in enumerate(tables, 1))
     outline = replace(outline, map=map_rows(outline.map), house_rules=rules, cast=cast)
-    return SceneOnFile(path, system.name, outline, digest(outline))
+    sources = tuple(next((str(table[key]) for key in from_keys(table)), "") for table in tables)
+    return SceneOnFile(path, system.name, outline, sources, digest(outline, sources))
 
 
 def map_rows(typed: Sequence[str]) -> tuple[str, ...]:

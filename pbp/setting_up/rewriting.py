@@ -4,7 +4,7 @@ from collections.abc import Mapping, MutableMapping, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
 from enum import Enum
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 from zoneinfo import ZoneInfo
 
 import tomlkit
@@ -13,7 +13,6 @@ from msgspec.structs import FieldInfo, asdict, fields
 from tomlkit import items
 from tomlkit.container import Container
 
-from pbp.game.borrowing import from_keys
 from pbp.inputs.choices import Aliases
 from pbp.names import name_key
 
@@ -22,6 +21,7 @@ Table: TypeAlias = MutableMapping[str, Any]
 _UNITS = (("h", timedelta(hours=1)), ("m", timedelta(minutes=1)), ("s", timedelta(seconds=1)))
 _DAY = timedelta(days=1)
 _MOST_HOURS = 2 * _DAY
+_EMPTY: tuple[object, ...] = ("", (), {})
 _NO_ALIASES = Aliases({})
 
 
@@ -51,12 +51,13 @@ def plain(value: Any) -> Any:
 def rewrite(table: Table, old: Any, new: Any, aliases: Aliases = _NO_ALIASES) -> None:
     """`old` is the Struct or dictionary that the table now reads as."""
     before, after = (asdict(each) if isinstance(each, Struct) else each for each in (old, new))
+    defaults = {field.name: default_of(field) for field in fields(new)} if isinstance(new, Struct) else {}
     for key in before | after:
         was, now = before.get(key), after.get(key)
         if was == now and type(was) is type(now):
             continue
         spelt = spelling(table, plain(key), aliases)
-        if now is None or (now in ("", (), {}) and not from_keys(table)):
+        if now is None or (now in _EMPTY and now == defaults.get(key) and spelt in table):
             table.pop(spelt, None)
         elif isinstance(table.get(spelt), Mapping) and _are_tables(was, now):
             rewrite(table[spelt], was, now, aliases)
@@ -76,7 +77,9 @@ def put(table: Table, key: str, value: Any) -> None:
     """A new key goes under the last one, as the comments after that are about the next table."""
     body = table.value if isinstance(table, items.Table) else table
     if key not in table and isinstance(body, Container) and (place := _after_last_key(body)) < len(body.body):
+        # tomlkit has no public way to choose the place, and a Table keeps its own copy of the keys.
         body._insert_at(place, key, _item(value))
+        dict.__setitem__(cast(dict[str, Any], table), key, value)
     else:
         table[key] = _item(value, nested=isinstance(table, items.InlineTable))
 

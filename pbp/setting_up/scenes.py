@@ -1,10 +1,12 @@
 """Making and changing scene files."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import count, cycle
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pbp.config.editing import editing, require_unchanged, write_whole
@@ -27,6 +29,13 @@ from pbp.setting_up.outline import Outline, Role, map_rows, read_outline, seated
 from pbp.setting_up.rewriting import Table, append_table, put, remove_table, rewrite, spelling, tables_at
 
 MOST_PLAYERS = 20
+SUGGESTED_SYSTEM = "fudge"
+
+
+class Newcomer(Struct, frozen=True):
+    entry: str
+    player: str = ""  # who then also gives the character its name
+    copies: int = 1
 
 
 def find_scene(folder: Path, file: str) -> Path:
@@ -61,14 +70,14 @@ def scene_from_starter(folder: Path, system: str, language: Language, players: S
     played = namesakes | dict(zip(spare, others, strict=False))
     cast = tuple(_given(role, played) if role.name in heroes else role for role in old.cast)
     save_outline(path, folder, replace(old, name=name or old.name, cast=cast))
-    for player, hero in zip(others[len(spare) :], cycle(heroes), strict=False):
-        add_role(path, folder, hero, player=player)
+    if more := others[len(spare) :]:
+        add_roles(path, folder, list(map(Newcomer, cycle(heroes), more)))
     return path
 
 
 def save_outline(path: Path, folder: Path, wanted: Outline, seen: str | None = None) -> None:
     """The cast keeps its length. A fault that the scene had before does not stop the saving."""
-    with editing(path, _NoNewFault(path, folder)) as document:
+    with editing(path, partial(_require_no_new_fault, path, folder)) as document:
         scene = read_outline(path, folder)
         old, new = scene.outline, seated(replace(wanted, map=map_rows(wanted.map)))
         require_unchanged(path, seen or scene.version, scene.version if len(old.cast) == len(new.cast) else "")
@@ -82,20 +91,23 @@ def save_outline(path: Path, folder: Path, wanted: Outline, seen: str | None = N
                 _place(table, now.at, aliases)
 
 
-def add_role(path: Path, folder: Path, entry: str, copies: int = 1, player: str = "") -> None:
-    if not 1 <= copies <= LARGEST_CAST:
+def add_roles(path: Path, folder: Path, newcomers: Sequence[Newcomer]) -> None:
+    if not all(1 <= each.copies <= LARGEST_CAST for each in newcomers):
         raise InputError("Add from 1 to {most} copies.", most=LARGEST_CAST)
-    with editing(path, _NoNewFault(path, folder)) as document:
+    with editing(path, partial(_require_no_new_fault, path, folder)) as document:
         scene = read_outline(path, folder)
-        cast, aliases = scene.outline.cast, Aliases(find_system(scene.system).aliases)
-        sheet = borrower_at(path, folder, scene.system).written_out({FROM: entry}, Where(str(path)))
-        name = _free_name(player[:LONGEST_NAME].strip() or entry, cast)
-        side = Side.PLAYERS if value_of(sheet, "side") == Side.PLAYERS else Side.ENEMIES
-        role = seated(replace(scene.outline, cast=(*cast, Role(name=name, side=side, count=copies)))).cast[-1]
-        own = {"name": name if name != entry else "", "player": player, "count": copies if copies > 1 else 0}
-        key = spelling(document, "cast", aliases)
-        append_table(document, key, {FROM: entry} | {key: value for key, value in own.items() if value})
-        _place(tables_at(document, key)[-1], role.at, aliases)
+        cast, aliases = list(scene.outline.cast), Aliases(find_system(scene.system).aliases)
+        borrower, key = borrower_at(path, folder, scene.system), spelling(document, "cast", aliases)
+        for each in newcomers:
+            is_player = value_of(borrower.written_out({FROM: each.entry}, Where(str(path))), "side") == Side.PLAYERS
+            name = _free_name(each.player[:LONGEST_NAME].strip() or each.entry, cast)
+            cast.append(Role(name=name, side=Side.PLAYERS if is_player else Side.ENEMIES, count=each.copies))
+        roles = seated(replace(scene.outline, cast=tuple(cast))).cast[len(scene.outline.cast) :]
+        for each, role in zip(newcomers, roles, strict=True):
+            table = {FROM: each.entry, "name": role.name, "player": each.player, "count": role.count}
+            implied = {"name": each.entry, "player": "", "count": 1}
+            append_table(document, key, {key: value for key, value in table.items() if value != implied.get(key)})
+            _place(tables_at(document, key)[-1], role.at, aliases)
 
 
 def remove_role(path: Path, folder: Path, place: int) -> None:
@@ -109,21 +121,19 @@ def remove_role(path: Path, folder: Path, place: int) -> None:
             put(document, key, [])  # by this key a file is known for a scene
 
 
-class _NoNewFault:
-    def __init__(self, path: Path, folder: Path) -> None:
-        self._path, self._folder = path, folder
-        self._known = self._fault(read_toml(path))
-
-    def __call__(self, data: dict[str, Any]) -> None:
-        if (fault := self._fault(data)) and not (self._known and self._known.message == fault.message):
+def _require_no_new_fault(path: Path, folder: Path, data: dict[str, Any]) -> None:
+    if fault := _fault(path, folder, data):
+        known = _fault(path, folder, read_toml(path))
+        if not known or known.message != fault.message:
             raise fault
 
-    def _fault(self, data: dict[str, Any]) -> InputError | None:
-        try:
-            scene_from(data, self._path, self._folder)
-        except InputError as error:
-            return error
-        return None
+
+def _fault(path: Path, folder: Path, data: dict[str, Any]) -> InputError | None:
+    try:
+        scene_from(data, path, folder)
+    except InputError as error:
+        return error
+    return None
 
 
 def _copy_of_starter(folder: Path, system: str, language: Language) -> Path:

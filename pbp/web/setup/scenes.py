@@ -96,7 +96,7 @@ def save() -> ResponseReturnValue:
         return _start(path)
     if "bring" in request.form:
         with field("entry"):
-            scenes.add_role(path, _folder(), required("entry"), whole_number("copies", 1))
+            scenes.add_roles(path, _folder(), [scenes.Newcomer(required("entry"), copies=whole_number("copies", 1))])
     elif "dismiss" in request.form:
         scenes.remove_role(path, _folder(), whole_number("dismiss"))
     elif "odds" in request.form:

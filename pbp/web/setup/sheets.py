@@ -113,7 +113,7 @@ def _page(
         imported=imported,
         starter=starter,
         gear=[entry.name for entry in sheets.on_offer(_folder(), system, language(), gear=True)],
-        skills=find_system(system).repertoire.skills,
+        repertoire=find_system(system).repertoire,
     )
 
 

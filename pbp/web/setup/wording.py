@@ -7,10 +7,11 @@ from typing import Any
 
 from pbp.inputs.toml import read_toml
 from pbp.messages import Language, translate
+from pbp.setting_up.scenes import SUGGESTED_SYSTEM
 from pbp.web.context import language
 from pbp.web.setup.controls import Choice, Control, Group, Number, Tick, Ticks
 
-_LABELS = Path(__file__).parent / "labels"
+LABELS = Path(__file__).parent / "labels"
 _LONGEST_GIST = 4
 
 # Shown even when empty: the rest of a long group is folded away. "list.key" holds in that list alone.
@@ -22,7 +23,8 @@ _USUAL = (
 _SUGGESTIONS = {
     "authors": "cast.player game.gm notify_players.key",
     "cast": "cast.guard",
-    "skills": "skill check versus skills.key fits.key",
+    "skills": "skill check versus abilities.uses skills.key fits.key",
+    "parts": "zones.key",
     "zones": "game.timezone",
 }
 
@@ -42,8 +44,13 @@ def option(value: str, key: str = "") -> str:
     return _entry("values", key, value) or _entry("keys", "", value) or value.replace("_", " ")
 
 
+def words(keys: Iterable[str]) -> list[str]:
+    """As a sheet may spell them."""
+    return [option(key).lower() for key in keys]
+
+
 def systems(names: Iterable[str]) -> list[tuple[str, str]]:
-    return [(name, option(name)) for name in sorted(names, key=lambda name: name != "fudge")]
+    return [(name, option(name)) for name in sorted(names, key=lambda name: name != SUGGESTED_SYSTEM)]
 
 
 def adding(control: Control) -> str:
@@ -78,7 +85,7 @@ def gist(group: Group, raw: Mapping[str, Any]) -> str:
         elif isinstance(part, Choice) and key == "kind":
             said.insert(0, option(value, key))
         elif value and isinstance(value, str) and (isinstance(part, Number) or _is_among(part, _USUAL)):
-            said.append(f"{label(part).lower()} {option(value, key)}")
+            said.append(f"{label(part).partition(',')[0].lower()} {option(value, key)}")
     return ", ".join(said[:_LONGEST_GIST])
 
 
@@ -97,4 +104,4 @@ def _entry(table: str, within: str, key: str) -> str:
 
 @cache
 def _words(tongue: Language) -> dict[str, dict[str, str]]:
-    return read_toml(_LABELS / f"{tongue}.toml")
+    return read_toml(LABELS / f"{tongue}.toml")

@@ -41,3 +41,10 @@ if (painter) new Painter(painter);
 document.addEventListener("invalid", (event) => unfold(event.target), true);
 const wanted = document.querySelector("[aria-invalid=true]") ?? document.querySelector(".mistake[role=alert], [data-focus]");
 if (wanted) goTo(wanted);
+
+// A long form holds much that is lost by following a link.
+const longForm = document.querySelector("form:has(.saving)");
+let unsaved = false;
+longForm?.addEventListener("input", () => (unsaved = true));
+document.addEventListener("submit", (event) => (unsaved &&= event.defaultPrevented));
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

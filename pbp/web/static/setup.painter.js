@@ -77,6 +77,7 @@ export class Painter {
 
   write() {
     this.text.value = this.rows.map((row) => row.join("")).join("\n");
+    this.text.dispatchEvent(new Event("input", { bubbles: true }));
     this.text.rows = Math.max(this.rows.length, 2);
     for (const { field } of this.tokens) {
       field.value = this.tokens.filter((token) => token.field === field && token.at).map((token) => token.at).join(", ");
