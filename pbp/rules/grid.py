@@ -10,9 +10,10 @@ from string import ascii_uppercase
 
 from msgspec import Struct
 
+from pbp.rules.regions import Regions
+
 OPEN, HARD, WALL = ".~#"
 LONGEST_SIDE = 60
-_RANKS = 4  # how deep a crowd stands around someone
 _COLUMNS = [*ascii_uppercase, *("".join(pair) for pair in product(ascii_uppercase, repeat=2))][:LONGEST_SIDE]
 _COLUMN_NUMBERS = {letters: number for number, letters in enumerate(_COLUMNS)}
 _CELL = re.compile(r"([A-Z]{1,2})[\s-]*0*([1-9][0-9]?)")
@@ -54,6 +55,7 @@ class Grid:
         self.ground = {
             cell_name(x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != WALL
         }
+        self._regions = Regions(self.width, self.height, map(point, self.ground))
         self._around: dict[str, list[tuple[str, int, int, bool]]] = {}
 
     def find(self, typed: str) -> str | None:
@@ -88,28 +90,30 @@ class Grid:
         """The cheapest path to a free cell so near the goal, the straightest among equals."""
         if distance(start, goal) <= within:
             return []
-        if within <= _RANKS and self._crowded(goal, within, going):
+        if self._closest(start, goal, going) > within:
             return None
-        path = self._search(start, goal, within, going, limit)
-        return path if path and distance(path[-1], goal) <= within else None
+        return self._search(start, goal, within, going, limit)
 
     def approach(self, start: str, goal: str, within: int, going: Going) -> list[str]:
         """The same, or as near as walls and the crowd allow."""
-        while within < _RANKS and distance(start, goal) > within and self._crowded(goal, within, going):
-            within += 1
-        return self._search(start, goal, within, going, inf) if distance(start, goal) > within else []
+        within = max(within, self._closest(start, goal, going))
+        if distance(start, goal) <= within:
+            return []
+        return self._search(start, goal, within, going, inf) or []
 
-    def _search(self, start: str, goal: str, within: int, going: Going, limit: float) -> list[str]:
+    def _closest(self, start: str, goal: str, going: Going) -> int:
+        return self._regions.closest(point(start), point(goal), map(point, going.barred), map(point, going.taken))
+
+    def _search(self, start: str, goal: str, within: int, going: Going, limit: float) -> list[str] | None:
         goal_x, goal_y = point(goal)
         on_open, on_hard, barred = going.open, going.hard, going.barred
         least = min(on_open, on_hard)
         costs, came_from = {start: 0}, {start: start}
-        nearest, shortfall = start, distance(start, goal) - within
-        frontier = [(0, 0, 0, shortfall, start)]
-        while frontier and shortfall > 0 and frontier[0][0] <= limit:
+        frontier = [(0, 0, 0, distance(start, goal) - within, start)]
+        while frontier and frontier[0][0] <= limit:
             _, _, cost, to_go, cell = heappop(frontier)
-            if to_go < shortfall and cell not in going.taken:
-                nearest, shortfall = cell, to_go
+            if to_go <= 0 and cell not in going.taken:
+                return _traced(cell, came_from)
             for step, x, y, hard in self.around(cell) if cost == costs[cell] else ():
                 total = cost + (on_hard if hard else on_open)
                 if total < costs.get(step, total + 1) and step not in barred:
@@ -118,7 +122,7 @@ class Grid:
                     left = (across if across > down else down) - within
                     guess = total + least * left if left > 0 else total
                     heappush(frontier, (guess, across * across + down * down, total, left, step))
-        return _traced(nearest, came_from)
+        return None
 
     def best_within(self, start: str, budget: float, going: Going, merit: Callable[[str], float]) -> list[str]:
         """The path to the free cell of most merit that the budget reaches, the cheapest among equals."""
@@ -139,13 +143,6 @@ class Grid:
                 (step, *point(step), self.ground[step] == HARD) for step in near if step and step in self.ground
             ]
         return self._around[cell]
-
-    def _crowded(self, goal: str, within: int, going: Going) -> bool:
-        """Saves searching the whole map for a place that is not there."""
-        x, y = point(goal)
-        span = range(-within, within + 1)
-        places = (self.at(x + across, y + down) for across in span for down in span)
-        return all(place in going.taken or place not in self.ground for place in places)
 
     def _spread(self, start: str, budget: float, going: Going, came_from: dict[str, str]) -> Iterator[str]:
         costs, frontier = {start: 0}, [(0, 0, start)]
