@@ -18,9 +18,13 @@ from pbp.rules.script import run_script
 from pbp.rules.systems import find_system
 
 DOCS = Path(__file__).parents[2] / "docs"
-SCENES = (DOCS / "scenes.md").read_text(encoding="utf-8")
 SHARED = [SceneFile, Entry, abilities.Ability, abilities.Trait, abilities.When, moves.Standing, moves.Move]
 SHEETS = [fudge.FudgeSheet, fudge.Gear, d20.D20Sheet, d20.Gear]
+
+
+@pytest.fixture(params=["scenes.md", "ru/scenes.md"])
+def scenes(request):
+    return (DOCS / request.param).read_text(encoding="utf-8")
 
 
 def unnamed(words, page):
@@ -28,12 +32,12 @@ def unnamed(words, page):
 
 
 @pytest.mark.parametrize("struct", [*SHARED, *SHEETS, *get_args(Ruling)], ids=lambda struct: struct.__name__)
-def test_every_key_is_on_the_page_of_scenes(struct):
-    assert unnamed([*struct.__struct_fields__, *filter(None, [struct.__struct_config__.tag])], SCENES) == []
+def test_every_key_is_on_the_page_of_scenes(struct, scenes):
+    assert unnamed([*struct.__struct_fields__, *filter(None, [struct.__struct_config__.tag])], scenes) == []
 
 
-def test_every_tactic_scope_and_tag_is_on_the_page_of_scenes():
-    assert unnamed([*Tactic, *Scope, *fudge.Property, *d20.Tag], SCENES) == []
+def test_every_tactic_scope_and_tag_is_on_the_page_of_scenes(scenes):
+    assert unnamed([*Tactic, *Scope, *fudge.Property, *d20.Tag], scenes) == []
 
 
 @pytest.mark.parametrize("folder", ["", "ru"])
@@ -43,10 +47,7 @@ def test_every_house_rule_has_a_row_on_its_systems_page(system, folder):
     assert tuple(rows) == find_system(system).house_rules_type.__struct_fields__
 
 
-def test_the_examples_play():
-    trial = run_script(tomllib.loads("\n".join(re.findall(r"```toml\n(.*?)```", SCENES, re.DOTALL))), "scenes.md")
-    assert (trial.scene.warnings, trial.summary["refused"], trial.summary["cast"]["Ghoul 1"]["hits"]["head"]) == (
-        (),
-        [],
-        1,
-    )
+def test_the_examples_play(scenes):
+    trial = run_script(tomllib.loads("\n".join(re.findall(r"```toml\n(.*?)```", scenes, re.DOTALL))), "scenes.md")
+    head_hits = [fighter["hits"]["head"] for fighter in trial.summary["cast"].values()]
+    assert (trial.scene.warnings, trial.summary["refused"], head_hits) == ((), [], [0, 1, 0, 0])
