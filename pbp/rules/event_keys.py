@@ -210,6 +210,7 @@ class Happening(StrEnum):
     TARGET_DOWN = "target_down"  # target: the attack is not made
     THWARTED = "thwarted"  # move: planned by a tactic, and no longer possible
     BLEEDING_OUT = "bleeding_out"  # left: turns to live
+    SPOTS_ARMOUR = "spots_armour"  # name: the concealed armour, target: its wearer
     REVEALED = "revealed"
     FLED = "fled"
     ORDERS_SET = "orders_set"  # new standing orders
@@ -225,6 +226,7 @@ class Flag(StrEnum):
     CONTEST_WON = "contest_won"  # target: acts last, or has the check voided
     ATTRIBUTE_LOSS = "attribute_loss"  # zone
     LONG_HEALING = "long_healing"  # zone
+    DRAIN = "drain"  # resting with untreated wounds
     PLAYER_DIED = "player_died"
     NOISY = "noisy"  # name: the armour
     CANNOT_HURT = "cannot_hurt"  # target, name: a Small weapon against armour

@@ -95,13 +95,18 @@ class Turn(ABC):
         return victim
 
     def spared(self, victim: Fighter) -> bool:
-        """The downed are struck only by someone who knew them to be down."""
-        return victim.dead or victim.gone or (victim.down and not self._declared_down(victim))
+        """The downed are struck only by someone who knew them to be down, or said to strike them if they fall."""
+        if victim.dead or victim.gone:
+            return True
+        return victim.down and not self._declared_down(victim) and not self._would_finish(victim)
+
+    def _would_finish(self, victim: Fighter) -> bool:
+        return any(self._means(move.if_down, victim) and self._means(move.target, victim) for move in self.moves)
 
     def has_fallback(self, victim: Fighter) -> bool:
-        return any(move.if_down and self._means(move.if_down, victim) for move in self.moves)
+        return any(self._means(move.if_down, victim) for move in self.moves)
 
-    def _means(self, typed: str, fighter: Fighter) -> bool:
+    def _means(self, typed: str | None, fighter: Fighter) -> bool:
         try:
             return self.target(typed).name == fighter.name
         except Illegal:

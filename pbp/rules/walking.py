@@ -10,6 +10,8 @@ from pbp.rules.reactions import provoke, watching
 from pbp.rules.state import Fighter, State
 from pbp.rules.table import Table
 
+_SET_OFF_BY_WALKING = (Trigger.APPROACHES, Trigger.MOVES)
+
 
 def going_for(state: State, mover: Fighter, on_open: int, on_hard: int) -> Going:
     """Friends and the fallen can be stepped past, foes cannot, and only the dead can be stood on."""
@@ -52,8 +54,8 @@ def walk(table: Table, name: str, path: list[str], going: Going, record: Callabl
     """Along the path, unless something stops the walker. `record` is given each stretch before it is taken."""
     path, lurker = (path, None) if table.rehearsing else _up_to_lurker(table, name, path, going)
     was_down, start = table[name].down, table[name].at
-    watchers = watching(table, name, Trigger.APPROACHES, Trigger.MOVES)
-    if watchers and path:
+    watched = bool(path and watching(table, name, *_SET_OFF_BY_WALKING))
+    if watched:
         provoke(table, Trigger.MOVES, name)
     stretch: list[str] = []
     for cell in path:
@@ -62,9 +64,10 @@ def walk(table: Table, name: str, path: list[str], going: Going, record: Callabl
         stretch.append(cell)
         if cell in going.taken:
             continue
+        watchers = watching(table, name, *_SET_OFF_BY_WALKING) if watched else []
         alerted = [other for other, ready in watchers if _comes_near(table, other, ready, start, cell)]
         if alerted or cell == path[-1]:
-            if watchers and _occupied(table, name, cell):
+            if watched and _occupied(table, name, cell):
                 return
             record(stretch)
             table.change(name, at=cell, behind=None)
@@ -78,8 +81,9 @@ def walk(table: Table, name: str, path: list[str], going: Going, record: Callabl
 
 
 def _comes_near(table: Table, watcher: str, ready: Move, start: str | None, cell: str) -> bool:
-    reach = table.system.reach(table.state, watcher, ready.then or ready)
-    return distance(table[watcher].at, cell) <= reach < distance(table[watcher].at, start)
+    """Into reach, or closer within it: an archer's foe is often in range from the start."""
+    reach, gap = table.system.reach(table.state, watcher, ready.then or ready), distance(table[watcher].at, cell)
+    return gap <= reach and gap < distance(table[watcher].at, start)
 
 
 def _occupied(table: Table, name: str, cell: str) -> bool:

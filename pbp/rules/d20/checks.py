@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from pbp.rules.bonuses import Occasion, draw_on, total
 from pbp.rules.d20.harm import health_penalty, injury_penalty
 from pbp.rules.d20.house_rules import rules_of
-from pbp.rules.d20.sheet import modifier
-from pbp.rules.event_keys import Critical, Reason, Refusal, RollKind, Verdict
+from pbp.rules.d20.sheet import Kind, Tag, borne, modifier
+from pbp.rules.event_keys import Critical, Happening, Reason, Refusal, RollKind, Verdict
 from pbp.rules.events import Attempt, Checked, Term
 from pbp.rules.illegal import Illegal, rival_of
 from pbp.rules.initiative import break_ties, fastest_first, in_round
@@ -80,7 +80,19 @@ def make_check(table: Table, name: str, move: Move, slot: Slot) -> bool:
         success = succeeds(mine)
     verdict, target = Verdict.SUCCESS if success else Verdict.FAILURE, rival.name if rival else None
     table.emit(Checked(name, Purpose.CHECK, mine, verdict, STATS[attribute], target=target, waived=mine.roll is None))
+    if rival and attribute == Stat.WITS and not move.versus:
+        _look_over(table, name, rival, success=success)
     return success
+
+
+def _look_over(table: Table, name: str, wearer: Fighter, *, success: bool) -> None:
+    """Each observer has one try at finding armour under someone's clothes."""
+    concealed = [item for item in borne(wearer) if item.kind is Kind.ARMOUR and Tag.CONCEALED in item.tags]
+    looked = f"looked:{wearer.slug}"
+    if concealed and looked not in table[name].tally:
+        table.count(name, looked, 1)
+        for item in concealed if success else ():
+            table.tell(name, Happening.SPOTS_ARMOUR, name=item.name, target=wearer.name)
 
 
 def line_up(table: Table, declarations: Sequence[Declaration]) -> tuple[str, ...]:

@@ -42,6 +42,11 @@ class D20Turn(Footwork):
         elif self._thwarted and self.stride.within(DEFENDING):
             self.do_defend(Move(Action.DEFEND))
 
+    def perform(self, move: Move) -> None:
+        """A fallback stands in for the turn's action, so it lapses once that is made."""
+        if not (move.if_down and self._acted and move.do is not Action.MOVE):
+            super().perform(move)
+
     def react(self) -> None:
         self.reacting, self.stride.limit = True, ACTING
         self.perform(self.moves[0])

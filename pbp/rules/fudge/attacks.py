@@ -38,11 +38,16 @@ def swing_of(fighter: Fighter, move: Move, rules: FudgeRules) -> Swing:
         raise Illegal(Refusal.NEEDS_LIGHT_PAIR)
     if move.second_target and Property.SWEEP not in tags:
         raise Illegal(Refusal.NEEDS_SWEEP)
-    if move.second_target and len(fighter.held) > 1:
+    if move.second_target and not has_free_hand(fighter):
         raise Illegal(Refusal.NEEDS_FREE_HAND)
     special = move.dual or bool(move.second_target)
     throwable = Property.THROWN in tags and not special
     return Swing(weapon, attack_ap(weapon, rules, special=special), weapon_reach(weapon), move.dual, throwable)
+
+
+def has_free_hand(fighter: Fighter) -> bool:
+    """What is broken is let go."""
+    return sum(item.name in fighter.held and works(fighter, item) for item in sheet_of(fighter).gear) <= 1
 
 
 def has_light_pair(fighter: Fighter, weapon: Gear | None) -> bool:
@@ -67,12 +72,12 @@ def is_throw(swing: Swing, fighter: Fighter, target: Fighter) -> bool:
     return swing.throwable and swing.reach < distance(fighter.at, target.at) <= LONG_THROW
 
 
-def attack_on(fighter: Fighter, target: Fighter, swing: Swing, zone: str | None, rules: FudgeRules) -> Attack:
+def attack_on(fighter: Fighter, target: Fighter, swing: Swing, rules: FudgeRules) -> Attack:
     thrown = is_throw(swing, fighter, target)
     attack = with_weapon(swing.weapon, rules, thrown=thrown)
     if swing.dual or thrown:
         attack = replace(attack, dual=swing.dual, long_throw=thrown and distance(fighter.at, target.at) > SHORT_THROW)
-    return aimed_at(attack, target, zone)
+    return attack
 
 
 def aimed_at(attack: Attack, target: Fighter, typed: str | None) -> Attack:
@@ -85,6 +90,14 @@ def aimed_at(attack: Attack, target: Fighter, typed: str | None) -> Attack:
     if too_high(target, attack):
         raise Illegal(Refusal.ZONE_TOO_HIGH, zone=zone)
     return attack
+
+
+def aimed_if_able(attack: Attack, target: Fighter, typed: str | None) -> Attack:
+    """One of several targets may have no such part within reach, and is struck on the torso."""
+    try:
+        return aimed_at(attack, target, typed)
+    except Illegal:
+        return attack
 
 
 def after_drawing(fighter: Fighter, item: Gear) -> tuple[str, ...]:

@@ -70,7 +70,7 @@ def with_ability(fighter: Fighter, ability: Ability) -> Attack:
 
 
 def too_high(target: Fighter, attack: Attack) -> bool:
-    return _towers(target, attack) and attack.zone in sheet_of(target).too_high and attack.kind is BlowKind.MELEE
+    return _towers(target, attack) and attack.zone in sheet_of(target).too_high
 
 
 def _towers(target: Fighter, attack: Attack) -> bool:

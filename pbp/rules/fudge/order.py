@@ -9,7 +9,7 @@ from pbp.rules.fudge.sheet import attribute
 from pbp.rules.illegal import named
 from pbp.rules.initiative import break_ties, fastest_first, in_round
 from pbp.rules.keys import Condition, Purpose, Side, Slot, Stat
-from pbp.rules.moves import Action, Declaration
+from pbp.rules.moves import Action, Declaration, Move
 from pbp.rules.state import Fighter, State
 from pbp.rules.table import Table
 
@@ -27,7 +27,7 @@ def line_up(table: Table, declarations: Sequence[Declaration]) -> tuple[str, ...
     if table.state.round == 1 and not table.state.order:
         table.change_scene(ambushers=_ambushers(fighters))
     players = [fighter.name for fighter in fighters if fighter.is_player]
-    if players_fight(table.state) or _turn_on_each_other(players, declarations):
+    if players_fight(table.state) or _turn_on_each_other([table[name] for name in players], declarations):
         players = _by_agility(table, players)
     else:
         players = _as_posted(table, players, declarations)
@@ -47,13 +47,20 @@ def _ambushers(fighters: list[Fighter]) -> tuple[str, ...]:
     return tuple(fighter.name for fighter in alert if fighter.side is Side.ENEMIES)
 
 
-def _turn_on_each_other(players: list[str], declarations: Sequence[Declaration]) -> bool:
+def _turn_on_each_other(party: list[Fighter], declarations: Sequence[Declaration]) -> bool:
     return any(
-        move.do is Action.ATTACK and move.target != declared.who and move.target in players
+        _is_hostile(player, move) and named(move.target, party) not in (None, player)
+        for player in party
         for declared in declarations
-        if declared.who in players
+        if declared.who == player.name
         for move in declared.moves
+        if move.target
     )
+
+
+def _is_hostile(fighter: Fighter, move: Move) -> bool:
+    ability = named(move.ability or "", fighter.abilities) if move.do is Action.USE else None
+    return move.do is Action.ATTACK or (ability is not None and ability.strikes)
 
 
 def _by_agility(table: Table, players: list[str]) -> list[str]:

@@ -9,10 +9,13 @@ from msgspec.structs import asdict, replace
 from pbp.inputs.shape import Where
 from pbp.messages import Message
 from pbp.names import closest
+from pbp.rules.abilities import AbilityKind
 from pbp.rules.fudge.checks import ATTRIBUTES, SKILLS
+from pbp.rules.fudge.house_rules import rules_of
 from pbp.rules.fudge.sheet import FudgeSheet, Gear, Kind, overfull
-from pbp.rules.keys import Defence, Zone
+from pbp.rules.keys import Defence, Pool, Zone
 from pbp.rules.moves import DefenceOrder
+from pbp.rules.state import State
 from pbp.rules.words import ALIASES as SHARED_ALIASES
 from pbp.rules.words import by_alias, canonical
 
@@ -125,3 +128,14 @@ def doubts(sheet: FudgeSheet) -> Iterator[Message]:
             )
     if Defence.PARRY in sheet.defence and Defence.PARRY not in sheet.skills:
         yield Message("defence lists parry, which needs the parry skill.")
+
+
+def warnings(state: State) -> list[Message]:
+    if rules_of(state).sorcery_costs == "mana":
+        return []
+    spells = (each for fighter in state.cast.values() for each in fighter.abilities if each.kind is AbilityKind.SORCERY)
+    priced = dict.fromkeys(spell.name for spell in spells if isinstance(spell.cost, dict) and Pool.MANA in spell.cost)
+    return [
+        Message("{name} still costs Mana, as its own cost wins over sorcery_costs. Write will in its cost.", name=name)
+        for name in priced
+    ]

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbp.rules.event_keys import Cause
+from pbp.rules.event_keys import Cause, Flag
 from pbp.rules.fudge.harm import has_failed
 from pbp.rules.fudge.sheet import sheet_of, works
 from pbp.rules.keys import Condition, Pool, Zone
@@ -21,10 +21,12 @@ def refill_ward(table: Table, name: str) -> None:
 
 
 def rest(table: Table, name: str, amount: int | None) -> None:
-    """The wounded regain no Vitality until they are treated."""
+    """The wounded regain no Vitality until they are treated, and lose what the GM says."""
     has = table[name].conditions
     if Condition.WOUNDED not in has or Condition.TREATED in has:
         table.heal(name, Pool.VITALITY, amount, Cause.REST)
+    else:
+        table.flag(name, Flag.DRAIN)
     table.heal(name, Pool.WILL, amount, Cause.REST)
     table.heal(name, Pool.MANA, amount, Cause.REST)
     revive(table, name)

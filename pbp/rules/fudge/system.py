@@ -39,6 +39,7 @@ class Fudge:
     health = Pool.VITALITY
     attributes = checks.ATTRIBUTES
 
+    warnings = staticmethod(reading.warnings)
     reckon = staticmethod(harm.reckon)
     injury = staticmethod(harm.injury_of)
     line_up = staticmethod(order.line_up)
@@ -88,9 +89,6 @@ class Fudge:
 
     def doubts(self, fighter: Fighter) -> list[Message]:
         return list(reading.doubts(sheet_of(fighter)))
-
-    def warnings(self, state: State) -> list[Message]:
-        return []
 
     def specials(self, sheet: Sheet) -> list[Impact]:
         own = cast(FudgeSheet, sheet)

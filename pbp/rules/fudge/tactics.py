@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pbp.rules.casting import reach_of
-from pbp.rules.fudge.attacks import after_drawing, has_light_pair
+from pbp.rules.fudge.attacks import after_drawing, has_free_hand, has_light_pair
 from pbp.rules.fudge.costs import LONG_THROW, ability_cost, attack_ap, cell_ap, draw_ap, going_of, turn_ap, weapon_reach
 from pbp.rules.fudge.harm import has_failed
 from pbp.rules.fudge.house_rules import FudgeRules, rules_of
@@ -147,7 +147,7 @@ def _attacks(me: Fighter, foe: Fighter, aim: Aim, option: _Option, ap: int) -> l
     moves = [plain] * count
     if option.weapon and count and ap - count * option.ap >= 1:
         others = [other for other in aim.foes if other is not foe and distance(me.at, other.at) <= option.reach]
-        if Property.SWEEP in option.weapon.tags and len(me.held) == 1 and others:
+        if Property.SWEEP in option.weapon.tags and has_free_hand(me) and others:
             moves[0] = replace(plain, second_target=others[0].name)
         elif has_light_pair(me, option.weapon):
             moves[0] = replace(plain, dual=True)

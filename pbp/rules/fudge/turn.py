@@ -1,13 +1,11 @@
 """A turn: action points, and what they buy."""
 
-from contextlib import suppress
-
 from msgspec.structs import replace
 
 from pbp.rules.abilities import Ability
 from pbp.rules.casting import ability_of, cast, prepare, reach_of
 from pbp.rules.event_keys import Cause, Flag, Happening, Refusal
-from pbp.rules.fudge.attacks import Swing, after_drawing, aimed_at, attack_on, is_throw, swing_of
+from pbp.rules.fudge.attacks import Swing, after_drawing, aimed_at, aimed_if_able, attack_on, is_throw, swing_of
 from pbp.rules.fudge.blow import strike, with_ability
 from pbp.rules.fudge.checks import make_check, strain
 from pbp.rules.fudge.costs import LONG_THROW, SIMPLE_AP, ability_cost, cell_ap, draw_ap, going_of, turn_ap
@@ -66,9 +64,7 @@ class FudgeTurn(Footwork):
             self.table.change(self.name, stance=replace(self.me.stance, reserve=self.ap))
 
     def strike_with(self, mark: Mark, target: str, ability: Ability, zone: str | None) -> bool:
-        attack = with_ability(self.me, ability)
-        with suppress(Illegal):  # one of several targets may have no such part
-            attack = aimed_at(attack, self.table[target], zone)
+        attack = aimed_if_able(with_ability(self.me, ability), self.table[target], zone)
         return strike(self.table, mark, self.name, target, attack)
 
     # Attacks
@@ -97,7 +93,7 @@ class FudgeTurn(Footwork):
             if stand_in := self._next_foe(victim, swing.reach, swing.ap):
                 self._attack_once(move, swing, stand_in)
             return False
-        attack_on(self.me, victim, swing, move.zone, self.rules)
+        aimed_at(attack_on(self.me, victim, swing, self.rules), victim, move.zone)
         self._afford(swing.ap)
         if not is_throw(swing, self.me, victim) and not self._close_in(victim, swing.reach, swing.ap, move):
             return False
@@ -106,13 +102,13 @@ class FudgeTurn(Footwork):
         self._spend(swing.ap)
         self._blow(victim.name, swing, move.zone, second=False)
         if second and self.me.able:
-            self._blow(second.name, swing, None, second=True)
+            self._blow(second.name, swing, move.zone, second=True)
         return True
 
     def _blow(self, victim: str, swing: Swing, zone: str | None, *, second: bool) -> None:
         table = self.table
         thrown = is_throw(swing, self.me, table[victim])
-        attack = attack_on(self.me, table[victim], swing, zone, self.rules)
+        attack = aimed_if_able(attack_on(self.me, table[victim], swing, self.rules), table[victim], zone)
         if self.threaten(victim, LONG_THROW if thrown else swing.reach):
             strike(
                 table,

@@ -218,3 +218,19 @@ def test_a_slow_npc_does_not_pick_a_new_target_when_its_own_falls():
     others = [{"name": "Dog", "side": "allies"}, {"name": "Rat"}]
     game = Game("d20", {"Ada": 18, "Dog": 12, "Foe": 9, "Rat": 1}, foe={"now": {"hp": 1}}, others=others)
     assert [blow.who for blow in game.resolve(attacks("Ada", "Foe")).all(Blow)] == ["Ada", "Rat"]
+
+
+def test_a_fallback_lapses_without_a_refusal_once_the_action_is_made():
+    script = {"Ada": [hit(), hit("Slug", if_down="Foe")]}
+    played = d20(script, foe={"now": {"hp": 1}}, others=[{"name": "Slug"}])
+    assert (played.foe["hp"], played["Slug"]["hp"], played.refused) == (-1, 20, [])
+
+
+@pytest.mark.parametrize(
+    ("tags", "rolls", "found"),
+    [(["concealed"], [9, 9], 1), (["concealed"], [10, 9], 0), ([], [9], 0)],
+)
+def test_each_observer_has_one_wits_check_to_find_concealed_armour(tags, rolls, found):
+    foe = {"modifiers": {"wits": 1}, "gear": [{"name": "Vest", "kind": "armour", "weight": "light", "tags": tags}]}
+    rounds = [{"Ada": [do("check", "Foe", skill="wits")], "Ada check": [roll]} for roll in rolls]
+    assert d20(*rounds, foe=foe).happened.count("spots_armour") == found

@@ -247,6 +247,19 @@ def test_a_sweep_needs_the_property_two_targets_and_a_free_hand(ada, second, why
     assert fudge({"Ada": [hit(second_target=second)]}, ada=ada, others=OTHER).refused == [why]
 
 
+def test_a_broken_shield_leaves_the_hand_free_for_a_sweep():
+    ada = {"gear": [SWORD | {"tags": ["sweep"]}, SHIELD], "durability": {"Shield": 0}}
+    played = fudge({"Ada": [hit(second_target="Other")]}, ada=ada, others=OTHER)
+    assert (played.foe["vitality"], played["Other"]["vitality"]) == (13, 16)
+
+
+@pytest.mark.parametrize(("size", "second"), [("normal", ("head", -1)), ("large", (None, 0))])
+def test_both_blows_of_a_sweep_go_for_the_part_named_where_it_can_be_reached(size, second):
+    script = {"Ada": [hit(zone="head", second_target="Other")]}
+    played = fudge(script, ada=sword("sweep"), others=[{"name": "Other", "size": size}])
+    assert [(each.zone, each.attack.total) for each in played.all(Blow)] == [("head", 0), second]
+
+
 @pytest.mark.parametrize(("cell", "total"), [("D1", -2), ("E1", -3), ("G1", -3)])
 def test_a_throw_uses_marksmanship_is_harder_past_three_cells_and_leaves_the_hand(cell, total):
     played = fudge(
@@ -264,6 +277,8 @@ def test_a_large_foe_is_harder_to_hit_and_its_head_is_for_polearms():
     large, head = {"size": "large"}, hit(zone="head")
     assert blow(foe=large).attack.total == 1
     assert fudge({"Ada": [head]}, foe=large).refused == ["zone_too_high"]
+    assert fudge({"Ada": [head]}, ada={"gear": [BOW]}, foe=large).refused == ["zone_too_high"]
+    assert blow(move=head, foe=large | {"too_high": []}).attack.total == -1
     assert blow(move=head, ada=sword("polearm"), foe=large).attack.total == 0
 
 
@@ -334,3 +349,11 @@ def test_sorcery_can_cost_will_but_a_spells_own_pool_wins(cost, will, mana):
     ada = {"abilities": [BOLT | {"cost": cost}]}
     played = fudge({"Ada": [do("use", "Foe", ability="Bolt")]}, ada=ada, house_rules={"sorcery_costs": "will"})
     assert (played.ada["will"], played.ada["mana"]) == (will, mana)
+
+
+def test_the_gm_is_told_when_a_spells_own_cost_overrides_the_house_rule():
+    ada = {"abilities": [BOLT | {"cost": {"mana": 3}}, BOLT | {"name": "Spark"}]}
+    played = fudge({"Ada": [do("use", "Foe", ability="Bolt")]}, ada=ada, house_rules={"sorcery_costs": "will"})
+    assert (played.ada["mana"], played.ada["will"]) == (5, 12)
+    assert ["Bolt still costs Mana" in warning for warning in played.warnings] == [True]
+    assert fudge({}, ada=ada).warnings == []

@@ -210,6 +210,12 @@ def test_rest_heals_the_wounded_only_after_treatment_and_the_penalty_stays_until
     assert "wounded" not in game.rule(rulings.Rest(amount=1))["Ada"].conditions
 
 
+def test_the_drain_on_someone_who_rests_untreated_is_flagged_for_the_gm():
+    game = Game("fudge", ada={"now": {"vitality": 5}}).rule(rulings.Rest())
+    assert [(flag.who, flag.what) for flag in game.all(Flagged)] == [("Ada", "drain")]
+    assert game.rule(rulings.Treat("Ada"), rulings.Rest(amount=1)).all(Flagged) == []
+
+
 def test_any_healing_ends_dying():
     game = Game("fudge", ada={"now": {"vitality": 0}, "conditions": ["unconscious"]})
     assert game.rule(rulings.SetPool("Ada", 1, shift=True))["Ada"].conditions == ("wounded",)

@@ -121,6 +121,14 @@ def test_an_attack_can_repeat_until_the_target_is_down():
     ]
 
 
+def test_a_readied_shot_is_loosed_when_a_foe_already_in_range_comes_closer():
+    archer = {"gear": [SWORD | {"skill": "marksmanship", "range": 9}]}
+    played = on_map({"Ada": [ready("approaches")], "Foe": [do("move", to="D1")]}, ada=archer)
+    assert [type(event) for event in played.events if isinstance(event, Moved | Blow)] == [Moved, Blow, Moved]
+    assert [moved.path[-1] for moved in played.all(Moved)] == ["G1", "D1"]
+    assert not on_map({"Ada": [ready("approaches")], "Foe": [do("move", to="H1")]}, foe="E1", ada=archer).all(Blow)
+
+
 def test_a_readied_attack_lands_before_the_approach_completes():
     played = on_map({"Ada": [ready("approaches")], "Foe": [hit("Ada")]}, foe="D1")
     assert (strikers(played), played.foe["at"]) == (["Ada", "Foe"], "B1")
@@ -222,3 +230,23 @@ def test_a_tie_in_agility_is_rolled_once():
 def test_party_members_who_turn_on_each_other_act_by_agility():
     played = fudge({"Ada": [hit("Bo")], "Bo": [hit("Ada")]}, others=[BO | {"attributes": {"agility": 1}}])
     assert strikers(played) == ["Bo", "Ada"]
+
+
+def test_an_order_to_strike_someone_if_they_fall_is_carried_out():
+    played = fudge({"Ada": [hit(), hit(if_down="Foe")], "Foe vitality": dice(0, -2)}, foe=FRAIL)
+    assert played.foe["conditions"] == ["dead"]
+
+
+@pytest.mark.parametrize(
+    ("move", "first"),
+    [
+        (hit("bo"), "Bo"),
+        (do("use", "Bo", ability="Bolt"), "Bo"),
+        (do("use", "Bo", ability="Mend"), "Ada"),
+        (hit("Foe"), "Ada"),
+    ],
+)
+def test_players_go_by_agility_once_one_strikes_another_in_any_way(move, first):
+    ada = {"abilities": [BOLT, {"name": "Mend", "heal": 1}]}
+    played = fudge({"Ada": [move]}, ada=ada, others=[BO | {"attributes": {"agility": 1}}])
+    assert played.summary["order"][0] == first
