@@ -42,6 +42,12 @@ def connection(app: App, settings: GameSettings, refused_login: str = "") -> Con
     return games[settings.name]
 
 
+def forget(app: App, name: str) -> None:
+    """After a new password: a kept connection would offer the old one first."""
+    with _opening:
+        _open.get(app, {}).pop(name, None)
+
+
 def login_hash(settings: GameSettings, login: Login | None) -> str:
     if login is None:
         return ""

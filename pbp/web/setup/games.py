@@ -13,6 +13,7 @@ from pbp.config.editing import require_unchanged
 from pbp.config.settings import GameSettings
 from pbp.forums.pages import ENGINES
 from pbp.game.app import settings_digest
+from pbp.game.connections import forget
 from pbp.game.notify import check_addresses
 from pbp.messages import Message
 from pbp.names import name_key
@@ -70,6 +71,8 @@ def try_login(game: GameSettings) -> None:
     with field("password"):
         if (game.login or password) and (obstacle := logins.adopt_login(game, password)):
             say(obstacle, "warn")
+    if password:
+        forget(installation(), game.name)
 
 
 @cache

@@ -141,3 +141,11 @@ def test_a_paste_game_is_given_a_thread_and_a_login_which_are_tried(gm, crypt, t
 
 def test_a_removed_game_leaves_an_empty_desk(gm, app, crypt):
     assert gm.submit(gm.get(GAME), "form[action$=remove]").soup.select_one("#address") and not app.settings.game
+
+
+def test_a_new_password_is_used_at_once_in_place_of_the_old(gm, crypt, topic):
+    gm.submit(gm.get(GAME), "#settings", LOGIN | {"thread": topic.url, "check": ""})
+    topic.board.add_user("Game Master", "battery staple")
+    topic.board.expire_logins()
+    page = gm.submit(gm.get(GAME), "#settings", {"password": "battery staple", "check": ""})
+    assert "accepted, and can post" in words(page, ".banner.good")
