@@ -34,6 +34,15 @@ def all_commands() -> click.Group:
     return pbp
 
 
+def _as_text(argument: str) -> str:
+    """A console in another encoding than the system's hands over bytes that are not text."""
+    if argument == argument.encode(errors="replace").decode() or os.path.lexists(argument):
+        return argument
+    from pbp.inputs.text import decode
+
+    return decode(os.fsencode(argument))
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A Windows pipe or a cron job may not be UTF-8, and posts hold Russian.
@@ -42,6 +51,6 @@ def main() -> None:
     logging.basicConfig(format="pbp: %(message)s")
     logging.getLogger("pbp").setLevel(logging.DEBUG if os.environ.get("PBP_DEBUG") else logging.WARNING)
     try:
-        all_commands()(prog_name="pbp")
+        all_commands()([_as_text(argument) for argument in sys.argv[1:]], prog_name="pbp")
     except PbpError as error:
         sys.exit(f"pbp: {error.message.text(terminal_language())}")

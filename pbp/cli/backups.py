@@ -30,7 +30,7 @@ def restore(file: Path) -> None:
 
 @click.command()
 @click.argument("game")
-@click.option("--phase", type=click.IntRange(0, 999), help="The highest phase in the thread, if pbp cannot read it.")
+@click.option("--phase", type=int, help="The highest phase in the thread, if pbp cannot read it.")
 @click.option("--round", "next_round", type=click.IntRange(min=1), help="The round that players are now declaring.")
 @click.option("--closed", is_flag=True, help="The scene's closing post is in the thread.")
 def recover(game: str, phase: int | None, next_round: int | None, closed: bool) -> None:
@@ -38,14 +38,8 @@ def recover(game: str, phase: int | None, next_round: int | None, closed: bool) 
     from pbp.game import recovery
 
     lost = recovery.recover(open_app(), game, phase=phase, next_round=next_round, closed=closed)
-    if lost.rounds:
-        say(Message("Rounds {first} to {last} are not in the backup.", first=lost.rounds[0], last=lost.rounds[-1]))
-    if lost.phases:
-        say(Message("The dice go on from phase {phase}. Put the position right with rulings.", phase=lost.phases.stop))
-    else:
-        say(Message("No roll is missing."))
-    if lost.closed:
-        say(Message("The scene's last key is out, so it goes on under a new anchor."))
+    for line in lost.told():
+        say(line)
     say(Message("When the position is right, run pbp resume {game}.", game=game))
 
 

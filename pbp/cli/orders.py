@@ -67,8 +67,11 @@ def undo(game: str, reopen: bool) -> None:
     from pbp.game.undo import undo as take_back
 
     app = open_app()
+    approved = [each for each in app.store.drafts.alive(app.game_settings(game).key) if each.entry]
     if take_back(app, game, reopen=reopen):
         say(Message("It was published, so a correction is drafted. Change an order or make a ruling, then approve."))
+    elif approved:
+        say(Message("It is undone. If you had already pasted it, run: pbp posted {id}", id=approved[-1].id))
     tell_outcome(app, game)
 
 

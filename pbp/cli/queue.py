@@ -132,6 +132,17 @@ def narrate(number: int, text: str | None, after: str | None, end: bool) -> None
 def _print_draft(app: "App", draft: "Draft") -> None:
     from pbp.game.queue import secrets_of
 
+    if draft.replaced_by:
+        say(
+            Message(
+                "Draft {id} is out of date: draft {new} replaced it. Look at that one.",
+                id=draft.id,
+                new=draft.replaced_by,
+            ),
+            aside=True,
+        )
+    elif draft.status in ("withdrawn", "rejected"):
+        say(Message("Draft {id} is out of date: it has left the queue.", id=draft.id), aside=True)
     if draft.parts:
         for place, part in enumerate(draft.parts, 1):
             if len(draft.parts) > 1:
@@ -151,7 +162,8 @@ def _print_draft(app: "App", draft: "Draft") -> None:
         "review": Message("To roll the dice: pbp resolve {id}", id=draft.id),
         "draft": Message("This is a preview. To approve it: pbp approve {id}", id=draft.id),
     }
-    say(hints.get(draft.status, Message("Draft {id} is out of date: it has left the queue.", id=draft.id)), aside=True)
+    if draft.status in hints:
+        say(hints[draft.status], aside=True)
 
 
 def _as_json(app: "App", draft: "Draft") -> dict[str, object]:

@@ -74,8 +74,6 @@ def _tell_turns(settings: "GameSettings", record: "Record") -> None:
         say(Message("{game}: no scene is running.", game=settings.name))
     else:
         say(Message("{game}: {scene}, round {round}.", game=settings.name, scene=overview.scene, round=overview.round))
-    if record.paused_at:
-        say(Message("The game is paused."))
     if overview.order:
         say(Message("Order: {names}.", names=", ".join(overview.order)))
     if overview.declared:

@@ -73,8 +73,10 @@ def _progress_after(game: Game, plan: Plan) -> Progress:
             announced = [event.who for event in report.events if isinstance(event, Intended)]
             return replace(progress, announced=progress.announced | dict.fromkeys(announced, record.tick))
         case Occasion.INTERLUDE if is_fighting(report.before) and is_fighting(report.after):
-            rolled = Round(game, report.before).rolls.posts if plan.inputs.rolls else []
-            return replace(progress, rolled=(*progress.rolled, *rolled))
+            rolled = Round(game, report.before).rolls.counts if plan.inputs.rolls else {}
+            return replace(progress, rolled=progress.rolled | rolled)
+        case Occasion.OPENING if record.pending.previewed:
+            return Progress(read_up_to=record.pending.previewed)
         case Occasion.RENEWAL:
             return progress
     return everything
@@ -94,7 +96,7 @@ def _turn_keys(game: Game, plan: Plan) -> None:
         return
     if report.occasion is Occasion.REOPENING and record.pending.correcting is not None:
         voided = game.journal.plan(game.journal.get(record.pending.correcting)).phase
-        record.keys.phase.replaces = voided.number if voided else None
+        record.keys.phase.replaces, record.keys.phase.for_round = voided.number if voided else None, True
     if plan.phase and plan.phase.number == record.keys.phase.number:
         record.keys.phase = phase_after(plan.phase)
     elif report.occasion is Occasion.ROUND:
@@ -148,4 +150,4 @@ def _use_up(game: Game, plan: Plan) -> None:
         pending.narration.pop(occasion, None)
         pending.rejected = ""
         if occasion is Occasion.ROUND:
-            pending.reviewed, pending.rejudged = [], 0
+            pending.reviewed, pending.rejudged, pending.narration = [], 0, {}

@@ -7,14 +7,15 @@ from msgspec import Struct
 
 from pbp.config.settings import GameSettings
 from pbp.game.app import App
-from pbp.names import name_key
 from pbp.store.drafts import Draft, Status
 from pbp.store.record import Record
 from pbp.store.remarks import Concern, Notice, Remark
 
 _NEVER = datetime.max.replace(tzinfo=UTC)
 # These come with a draft or a question of their own, or ask for no decision.
-_PASSIVE = frozenset({Concern.NOTE, Concern.UNCLEAR, Concern.ILLEGAL, Concern.NOT_APPLIED, Concern.STRANGER})
+_PASSIVE = frozenset(
+    {Concern.NOTE, Concern.UNCLEAR, Concern.ILLEGAL, Concern.NOT_APPLIED, Concern.STRANGER, Concern.PAUSED}
+)
 
 
 class Need(IntEnum):
@@ -36,7 +37,9 @@ class Item(Struct, frozen=True):
 
     @property
     def decisions(self) -> list[Notice]:
-        return [notice for notice in self.record.overview.notices if notice.concern not in _PASSIVE]
+        return [
+            notice for notice in self.record.overview.notices if self.record.restored or notice.concern not in _PASSIVE
+        ]
 
     @property
     def troubles(self) -> list[Remark]:
@@ -46,7 +49,7 @@ class Item(Struct, frozen=True):
     @property
     def need(self) -> Need:
         if self.record.paused_at:
-            return Need.NOBODY
+            return Need.GM if self.record.restored else Need.NOBODY
         if self.for_gm or self.decisions:
             return Need.GM
         return Need.PLAYERS if self.record.overview.waiting_for or self.drafts else Need.NOBODY
@@ -59,7 +62,7 @@ def agenda(app: App) -> list[Item]:
     drafts: dict[str, list[Draft]] = {}
     for draft in alive:
         drafts.setdefault(draft.game, []).append(draft)
-    games = {name_key(settings.name): settings for settings in app.settings.game}
+    games = {settings.key: settings for settings in app.settings.game}
     items = [Item(settings, records.get(key) or Record(), drafts.get(key, [])) for key, settings in games.items()]
     return sorted(items, key=_urgency)
 

@@ -136,6 +136,11 @@ class Game:
     def state(self) -> State | None:
         return self.last_state if self.record.keys else None
 
+    @property
+    def known_state(self) -> State | None:
+        """Whichever scene tells who the players are, between scenes too."""
+        return self.record.pending.scene or self.last_state
+
     def running_state(self) -> State:
         if state := self.state:
             return state

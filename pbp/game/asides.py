@@ -1,6 +1,6 @@
 """What a post can say beside a move: standing orders, free rolls, and word of an absence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
 from msgspec import Struct
@@ -27,7 +27,7 @@ _OUTSIDE_A_FIGHT = (Action.CHECK, Action.USE)
 
 class Rolls(Struct):
     asked: list[FreeRoll | AskedCheck] = []
-    posts: list[int] = []
+    counts: dict[int, int] = {}  # how many each post has asked for, those already made included
     notices: list[Notice] = []
 
 
@@ -39,7 +39,7 @@ def standing_orders(heard: Sequence[Heard]) -> dict[str, Standing]:
     return orders
 
 
-def rolls_asked(heard: Sequence[Heard], *, fighting: bool) -> Rolls:
+def rolls_asked(heard: Sequence[Heard], made: Mapping[int, int], *, fighting: bool) -> Rolls:
     rolls = Rolls()
     for post in heard:
         try:
@@ -48,9 +48,9 @@ def rolls_asked(heard: Sequence[Heard], *, fighting: bool) -> Rolls:
             warning = Message("The roll in post {post} is refused. {why}", post=post.id, why=error.message)
             rolls.notices.append(notice(Concern.ILLEGAL, warning, post=post.id))
             continue
-        if asked:
-            rolls.asked += asked
-            rolls.posts.append(post.stored.number)
+        if new := asked[made.get(post.stored.number, 0) :]:
+            rolls.asked += new
+            rolls.counts[post.stored.number] = len(asked)
         if not fighting:
             rolls.notices += _unplayable(post)
     return rolls
@@ -77,6 +77,7 @@ def go_away(game: Game, player: str, words: str) -> None:
 def _note_absence(game: Game, player: str, post: Heard, away: Away) -> None:
     if away.back:
         game.record.away.pop(name_key(player), None)
+        game.record.clock.excused = [who for who in game.record.clock.excused if who not in post.actors]
         return
     try:
         go_away(game, player, away.words)

@@ -46,6 +46,20 @@ def start_from_publication(game: Game, published_at: datetime) -> None:
         due.since, due.published = published_at, True
 
 
+def stand_still(game: Game, *, stopped: bool) -> None:
+    """When the clock starts again, everyone has the time that they had left."""
+    clock = game.record.clock
+    if stopped:
+        clock.stopped_at = clock.stopped_at or game.now
+    elif clock.stopped_at:
+        calendar, dues = Calendar(game.settings), list(clock.due.values())
+        lost = calendar.between(clock.stopped_at, game.now)
+        for due in dues:
+            due.since = calendar.add(due.since, lost)
+        postpone(game, lost, dues)
+        clock.stopped_at = None
+
+
 def postpone(game: Game, length: timedelta, dues: list[Due]) -> None:
     clock = game.record.clock
     for due in dues:

@@ -66,6 +66,16 @@ class Declarations:
                     found[who] = said
         return found
 
+    def late(self) -> dict[str, Said]:
+        """Characters whose only move waits for the GM to accept it."""
+        return {
+            who: said
+            for said in self._showing.values()
+            if said.post.stored.hold is Hold.LATE and said.reading.status is not Status.NONE
+            for who in said.post.actors
+            if who not in self.declared and self._is_open(who, said)
+        }
+
     def latest_tick(self, who: str) -> int:
         """It changes whenever the player says something new about the turn."""
         spoken = (said for said in self._posts_for(who) if said.reading.status is Status.UNCLEAR or _turn(said, who))
@@ -79,16 +89,14 @@ class Declarations:
                 who=who,
             )
             yield notice(Concern.NOT_APPLIED, warning, post=said.post.id, who=who)
-        for said in self._showing.values():
-            waiting = [who for who in said.post.actors if who not in self.declared and self._is_open(who, said)]
-            if said.post.stored.hold is Hold.LATE and said.reading.status is not Status.NONE and waiting:
-                warning = Message(
-                    "Post {post} by {author} came after the result was approved but before it was published. "
-                    "Accept it for this round, or drop it.",
-                    post=said.post.id,
-                    author=said.post.author,
-                )
-                yield notice(Concern.LATE, warning, post=said.post.id, who=waiting[0])
+        for who, said in {said.number: (who, said) for who, said in self.late().items()}.values():
+            warning = Message(
+                "Post {post} by {author} came after the result was approved but before it was published. "
+                "Accept it for this round, or drop it.",
+                post=said.post.id,
+                author=said.post.author,
+            )
+            yield notice(Concern.LATE, warning, post=said.post.id, who=who)
 
     def _speakers(self) -> list[str]:
         return list(dict.fromkeys(who for said in self._showing.values() for who in said.post.actors))

@@ -38,7 +38,9 @@ def keep_drafted(game: Game, current: Round | None) -> list[Notice]:
     if proposal is None or wanted == game.record.pending.rejected:
         if old:
             close(game, old, Status.WITHDRAWN)
-        word = Message("You rejected the last draft. It is made again when anything changes, or when you ask.")
+        word = Message(
+            "You rejected the last draft. It is made again when anything changes, or when you ask (pbp draft)."
+        )
         return [notice(Concern.REJECTED, word)] if proposal else []
     draft = old if old and old.digest == wanted else _supersede(game, old, proposal)
     _write(game, draft, proposal, current)
@@ -47,6 +49,13 @@ def keep_drafted(game: Game, current: Round | None) -> list[Notice]:
     elif draft is not old and not _asked_for_by_gm(draft):
         announce(game, draft, f"{game.last_id} {draft.occasion}")
     return []
+
+
+def is_rejected(game: Game, current: Round | None) -> bool:
+    """Whether the GM turned the round down, and nothing has changed since."""
+    rejected = game.record.pending.rejected
+    proposal = propose(game, current) if rejected else None
+    return bool(proposal and proposal.occasion is not Occasion.INTERLUDE and digest_of(game, proposal) == rejected)
 
 
 def _asked_for_by_gm(draft: Draft) -> bool:
@@ -77,6 +86,9 @@ def _supersede(game: Game, old: Draft | None, proposal: Proposal) -> Draft:
     )
     if old is None:
         return game.drafts.add(draft)
+    narration = game.record.pending.narration
+    if old.kind is draft.kind and old.occasion in narration and old.occasion is not draft.occasion:
+        narration[proposal.occasion] = narration.pop(old.occasion)  # the rolls have joined the round
     draft = game.drafts.add(replace(draft, earlier_edit=old.edited or old.earlier_edit))
     old.replaced_by = draft.id
     close(game, old, Status.REPLACED)

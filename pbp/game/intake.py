@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from pbp.dice import receipts
 from pbp.forums.forum import Post
 from pbp.game.accounts import bind, characters_of, is_publisher
 from pbp.game.advancing import ROUND_STARTERS
 from pbp.game.app import Game
-from pbp.game.sightings import marked_drafts, note_keys, note_sightings
+from pbp.game.sightings import marked_drafts, note_keys, note_receipts, note_sightings
 from pbp.messages import Message
 from pbp.names import name_key
 from pbp.store.drafts import Draft, Part
-from pbp.store.posts import StoredPost, Version
+from pbp.store.posts import Hold, StoredPost, Version
 from pbp.store.remarks import Concern, notice
 
 MOST_VERSIONS = 20  # of one post; past that, the oldest edit but the first is forgotten
@@ -36,7 +37,9 @@ def take_posts(game: Game, posts: Sequence[Post], *, pasted: bool = False) -> in
             _keep_current(game, stored, post)
             continue
         stored = _edit(game, stored, post) if stored else _add(game, post, pasted)
-        note_sightings(game, stored, {later.id for later in posts[place + 1 :]})
+        following = {later.id for later in posts[place + 1 :]}
+        note_sightings(game, stored, following)
+        note_receipts(game, stored, following)
         note_keys(game, post.text)
         game.posts.save(stored)
         changes += 1
@@ -47,6 +50,12 @@ def delete(game: Game, stored: StoredPost) -> None:
     _add_version(game, stored, "")
     stored.deleted = True
     game.posts.save(stored)
+    if stored.hold is Hold.OURS and marked_drafts(game, stored.post) and receipts.read(stored.post.text):
+        word = Message(
+            "Post {post}, with its dice receipt, is gone from the thread. Post it again, or the dice will not verify.",
+            post=stored.post.id,
+        )
+        game.record.notes.append(notice(Concern.NOTE, word, post=stored.post.id))
 
 
 def _known(game: Game, post: Post) -> StoredPost | None:

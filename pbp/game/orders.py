@@ -3,7 +3,7 @@
 from pbp.errors import InputError
 from pbp.game.app import App, Game, fighter_named
 from pbp.game.readings import context_for
-from pbp.game.refresh import refresh
+from pbp.game.refresh import open_round, refresh
 from pbp.game.round import Round
 from pbp.moves.commands import read_commands
 from pbp.moves.reading import Status
@@ -13,7 +13,7 @@ from pbp.rules.free_rolls import parse_formula
 from pbp.rules.moves import Move
 from pbp.rules.rulings import HandOver, Remove, Ruling
 from pbp.rules.state import State
-from pbp.rules.steps import FreeRoll, Inputs
+from pbp.rules.steps import Ask, FreeRoll, Inputs
 from pbp.store.record import Order, PendingRuling
 
 
@@ -39,11 +39,18 @@ def make_ruling(app: App, name: str, ruling: Ruling, *, alone: bool = False) -> 
     with app.changing(name) as game:
         pending, state = game.record.pending, ruling_state(game)
         rulings = (*(each.ruling for each in pending.rulings), ruling)
-        play.interlude(state, Inputs(rulings=rulings), SeededDice(0))  # to refuse now what cannot apply
-        # These change who is waited for, so the round could never come to carry them.
-        urgent = isinstance(ruling, Remove | HandOver) and not ruling.before and not ruling.after_round
+        after = play.interlude(state, Inputs(rulings=rulings), SeededDice(0)).state  # refuses now what cannot apply
+        urgent = not ruling.before and not ruling.after_round and _cannot_wait(game, ruling, after)
         pending.rulings.append(PendingRuling(ruling, alone or urgent))
         refresh(game)
+
+
+def _cannot_wait(game: Game, ruling: Ruling, after: State) -> bool:
+    """Whether it changes who is waited for, so that the round might never come to carry it."""
+    current = open_round(game)
+    if current is None or isinstance(ruling, Remove | HandOver):
+        return True
+    return isinstance(current.step, Ask) and play.next_step(after, current.declarations) != current.step
 
 
 def ruling_state(game: Game) -> State:

@@ -5,10 +5,8 @@ from datetime import timedelta
 from pbp.errors import InputError
 from pbp.game.app import App, fighter_named, player_of
 from pbp.game.asides import go_away
-from pbp.game.calendar import Calendar
 from pbp.game.clock import postpone
 from pbp.game.polling import poll_game
-from pbp.game.prompts import withdraw_prompts
 from pbp.game.refresh import refresh
 from pbp.game.round import Round
 from pbp.names import find_name, name_key
@@ -19,7 +17,6 @@ def pause(app: App, name: str) -> None:
     """The thread is still read, but nothing is drafted or sent and the clock stands still."""
     with app.changing(name) as game:
         game.record.paused_at = game.record.paused_at or game.now
-        withdraw_prompts(game)
         refresh(game)
 
 
@@ -28,12 +25,6 @@ def resume(app: App, name: str) -> None:
         record = game.record
         if record.restored:
             raise InputError("{game} was restored from a backup. Go on with pbp recover {game}.", game=game.name)
-        if record.paused_at:
-            calendar, dues = Calendar(game.settings), list(record.clock.due.values())
-            lost = calendar.between(record.paused_at, game.now)
-            for due in dues:
-                due.since = calendar.add(due.since, lost)
-            postpone(game, lost, dues)
         record.paused_at = None
         refresh(game)
 
@@ -42,7 +33,7 @@ def extend(app: App, name: str, length: timedelta) -> None:
     """This round's deadline, counted from now if it has passed. Whoever was timed out is waited for again."""
     with app.changing(name) as game:
         clock = game.record.clock
-        clock.timed_out, clock.hurried = [], []
+        clock.timed_out, clock.excused = [], []
         step = Round(game, game.running_state()).step
         dues = [clock.due[who] for who in step.names if who in clock.due] if isinstance(step, Ask) else []
         if not dues:
@@ -63,14 +54,14 @@ def draft_again(app: App, name: str, *, without_waiting: bool = False) -> None:
         step = Round(game, game.running_state()).step
         game.record.pending.rejected = ""
         if without_waiting and isinstance(step, Ask):
-            game.record.clock.hurried += [*step.names, *step.later]
+            game.record.clock.excused += [*step.names, *step.later]
         refresh(game)
 
 
 def set_away(app: App, name: str, who: str, until: str = "", *, back: bool = False) -> None:
     """`who` is a player or their character."""
     with app.changing(name) as game:
-        state = game.running_state()
+        state = game.known_state or game.running_state()
         players = [player_of(fighter) for fighter in state.cast.values() if fighter.is_player]
         player = find_name(who, players) or player_of(fighter_named(state, who))
         if back:

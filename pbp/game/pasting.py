@@ -39,7 +39,9 @@ def read_as(app: App, name: str, post_id: str, language: Language) -> list[Messa
     """The moves found in a post of the open round."""
     with app.changing(name) as game:
         current = open_round(game)
-    turns = [turn for post in (current.heard if current else ()) if post.id == post_id for turn in post.reading.turns]
+    if current is None:
+        return [Message("No scene is running, so it is not read as a move.")]
+    turns = [turn for post in current.heard if post.id == post_id for turn in post.reading.turns]
     return [
         Message("{who}: {moves}", who=turn.who, moves=describe_move(read.move, language))
         for turn in turns

@@ -53,7 +53,7 @@ def as_shown(game: Game, plan: Plan) -> Shown:
     corrections = {who: order for who, order in pending.orders.items() if order.basis}
     inputs = {
         Afterthought.ORDERS: digest(orders),
-        Afterthought.RULINGS: digest(pending.rulings, game.last_id),
+        Afterthought.RULINGS: digest(pending.rulings, game.state),
         Afterthought.READINGS: digest(corrections, pending.rejudged),
     }
     return Shown(game.now, inputs, digest(plan.told))

@@ -77,9 +77,11 @@ def next_prompt(current: Round) -> datetime | None:
 
 
 def _awaited(current: Round) -> dict[str, Due]:
-    """A player whose post was unclear has been asked about it, and is not absent."""
-    game, unclear = current.game, current.unclear
-    return {who: due for who, due in running(game, current.step).items() if who not in unclear and game.now < due.until}
+    """A player whose post was unclear, or late, is not absent."""
+    game, answered = current.game, current.answered
+    return {
+        who: due for who, due in running(game, current.step).items() if who not in answered and game.now < due.until
+    }
 
 
 def _reminder_for(game: Game, due: Due) -> tuple[datetime, bool] | None:

@@ -55,7 +55,7 @@ def _in_play(current: Round, keys: Keys) -> Proposal | None:
     pending, inputs, step = current.game.record.pending, current.inputs, current.step
     between_fights = pending.closing or not current.fighting
     # Once the round has been rolled, a smaller roll that took its phase would reroll it.
-    reserved = keys.phase.for_round and not between_fights
+    reserved = keys.phase.for_round and current.fighting
     aside = Inputs(
         standing=inputs.standing if between_fights else {},
         rulings=tuple(each.ruling for each in pending.rulings if each.alone or between_fights),
@@ -63,6 +63,8 @@ def _in_play(current: Round, keys: Keys) -> Proposal | None:
     )
     if aside.rulings and not (reserved and _rolls_openly(current, keys, aside)):
         return Proposal(Occasion.INTERLUDE, aside)
+    if pending.closing:
+        return Proposal(Occasion.CLOSING)
     if isinstance(step, Resolve):
         doubts = [f"{who} {said.tick}" for who, said in current.doubtful().items() if who in current.declarations]
         return Proposal(Occasion.ROUND, inputs, (*doubts, *play.needs_gm(current.state, inputs)))

@@ -15,6 +15,8 @@ from pbp.game.outbox import deliver
 from pbp.game.proposals import propose, unpublished
 from pbp.game.refresh import open_round, refresh
 from pbp.game.release import close, mark_published, note_dice_shown, release
+from pbp.game.review import review_text
+from pbp.game.sightings import reinstate
 from pbp.game.undo import withdraw_correction
 from pbp.game.wording import style_of
 from pbp.render.posts import BETWEEN_BLOCKS, tell_view
@@ -112,12 +114,15 @@ def mark_posted(app: App, draft_id: int) -> None:
             log.warning("%s: %s", settings.name, error)
     with app.changing(settings.name) as game:
         draft = app.draft(draft_id)
+        if draft.status is Status.WITHDRAWN and draft.entry is not None:
+            reinstate(game, draft, draft.entry)
+            game.drafts.save(draft)
         # A reminder is withdrawn when it stops being true, which may be after the GM has pasted it.
         outlived = {Status.WITHDRAWN} if draft.parts and not draft.occasion else set()
         _require(draft, OUTGOING | {Status.PUBLISHED} | outlived)
         if draft.status is not Status.PUBLISHED:
             if draft.occasion and (first := unpublished(game)[0]).id != draft.id:
-                raise InputError("Post {first} comes before this one. Post it first.", first=first.id)
+                raise InputError("Draft {first} comes before this one. Post it first.", first=first.id)
             mark_published(game, draft, game.now, draft.after_post)
         game.record.notes = [note for note in game.record.notes if note.draft != draft.id]
         refresh(game)
@@ -177,8 +182,10 @@ def slot_for(app: App, draft_id: int, after: str | None, *, end: bool = False) -
 
 def secrets_of(app: App, draft: Draft) -> str:
     """The GM's version of a draft, in plain text, if it holds anything that the players are not told."""
-    with app.viewing(draft.game) as game:
-        plan = game.drafts.plan(draft)
+    with app.changing(draft.game) as game:
+        plan, current = game.drafts.plan(draft), open_round(game) if draft.status is Status.REVIEW else None
+        if current and (proposal := propose(game, current)):
+            return review_text(current, proposal, hidden=True)
         if plan is None or not any(event.secret for event in plan.report.events):
             return ""
         style = replace(style_of(game), manner=Manner(Markup.PLAIN))
@@ -225,7 +232,7 @@ def _require(draft: Draft, allowed: frozenset[Status] | set[Status]) -> None:
             raise InputError("Draft {id} is not in review: it is ready to approve.", id=draft.id)
         case Status.DRAFT:
             raise InputError("Draft {id} is not approved yet, and holds no key. Approve it first.", id=draft.id)
-    raise OutOfDateError("Draft {id} is approved already. To take a result back, undo it.", id=draft.id)
+    raise OutOfDateError("Draft {id} is approved already. Only undo can take it back.", id=draft.id)
 
 
 def _tidied(text: str) -> str:

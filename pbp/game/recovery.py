@@ -1,11 +1,12 @@
 """Going on after a restore. The thread may hold rounds that the state has lost, with keys that it takes for secret."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from pbp.dice import receipts
+from pbp.dice.chain import LAST_PHASE
 from pbp.dice.receipts import Opening, Rolls
 from pbp.errors import InputError
 from pbp.forums.forum import Post
@@ -14,6 +15,7 @@ from pbp.game.connections import connection
 from pbp.game.following import read_round
 from pbp.game.refresh import refresh
 from pbp.game.sightings import note_keys
+from pbp.messages import Message
 from pbp.render.report import Occasion, Report
 from pbp.rules.events import SceneChanged, fold
 from pbp.rules.slugs import slugify
@@ -29,6 +31,18 @@ class Lost(Struct, frozen=True):
     rounds: range = range(0)
     closed: bool = False  # the scene's root is out, so it goes on under a new anchor
 
+    def told(self) -> Iterator[Message]:
+        if self.rounds:
+            yield Message("Rounds {first} to {last} are not in the backup.", first=self.rounds[0], last=self.rounds[-1])
+        if self.phases:
+            yield Message(
+                "The dice go on from phase {phase}. Put the position right with rulings.", phase=self.phases.stop
+            )
+        else:
+            yield Message("No roll is missing.")
+        if self.closed:
+            yield Message("The scene's last key is out, so it goes on under a new anchor.")
+
 
 def recover(
     app: App, name: str, *, phase: int | None = None, next_round: int | None = None, closed: bool = False
@@ -37,6 +51,8 @@ def recover(
     settings, record = app.game_settings(name), app.store.record(app.game_settings(name).key)
     if not record.restored:
         raise InputError("{game} was not restored from a backup, so there is nothing to recover.", game=settings.name)
+    if phase is not None and not 0 <= phase <= LAST_PHASE:
+        raise InputError("A phase is a number from 0 to {last}.", last=LAST_PHASE)
     thread: Sequence[Post] = ()
     if phase is None and not settings.is_paste:
         read_round(app, settings)
@@ -83,14 +99,15 @@ def _catch_up(game: Game, keys: Keys, thread: Sequence[Post], typed: int, next_r
     last = next(((post, receipt) for post, receipt in found if receipt.phase == phases[-1]), None)
     stored = game.posts.with_id(last[0].id) if last else []
     played_up_to, cut = stored[0].number if stored else game.record.last_post, last[1].cut if last else keys.phase.cut
-    _journal_the_gap(game, keys, played_up_to, next_round if first_round else 0)
+    proofs = {receipt.phase: receipt for _, receipt in reversed(found)}
+    _journal_the_gap(game, keys, played_up_to, next_round if first_round else 0, [proofs[at] for at in sorted(proofs)])
     keys.phase = Phase(phases.stop, cut=cut, previous_cut=cut, seek_after=played_up_to)
     game.record.pending = Pending()
     return Lost(phases, range(first_round, next_round) if first_round else range(0), keys.revealed)
 
 
-def _journal_the_gap(game: Game, keys: Keys, played_up_to: int, next_round: int) -> None:
-    """So that the moves of the lost rounds are not played again."""
+def _journal_the_gap(game: Game, keys: Keys, played_up_to: int, next_round: int, proofs: Sequence[Rolls]) -> None:
+    """So that the moves of the lost rounds are not played again, and a log has their receipts."""
     before, last, record = game.running_state(), game.last, game.record
     assert last is not None
     events = (SceneChanged({"round": next_round}),)
@@ -104,5 +121,5 @@ def _journal_the_gap(game: Game, keys: Keys, played_up_to: int, next_round: int)
         progress=Progress(read_up_to=played_up_to),
         published=True,
     )
-    plan = Plan(Report(Occasion.INTERLUDE, before, events, fold(before, events)))
+    plan = Plan(Report(Occasion.INTERLUDE, before, events, fold(before, events)), receipts=tuple(proofs))
     game.journal.add(entry, plan, Rewind(keys, record.pending, record.clock, record.missed))

@@ -10,9 +10,12 @@ from pbp.rules import play
 from pbp.rules.moves import Declaration, Source
 
 
-def review_text(current: Round, proposal: Proposal) -> str:
+def review_text(current: Round, proposal: Proposal, *, hidden: bool = False) -> str:
+    """About the characters that players know of, or about the `hidden` ones. No draft's own text names those."""
     language = current.game.settings.language
-    return "\n".join(line.text(language) for line in _lines(current, proposal, language))
+    heading = [] if hidden else [Message("Round {round}, before the dice:", round=current.state.round)]
+    lines = [line for who, line in _lines(current, proposal, language) if current.state.cast[who].hidden is hidden]
+    return "\n".join(line.text(language) for line in (*heading, *lines))
 
 
 def describe_turn(declaration: Declaration, language: Language) -> Message:
@@ -22,13 +25,13 @@ def describe_turn(declaration: Declaration, language: Language) -> Message:
     return Message("{moves}", moves=moves) if moves else Message("nothing")
 
 
-def _lines(current: Round, proposal: Proposal, language: Language) -> Iterator[Message]:
+def _lines(current: Round, proposal: Proposal, language: Language) -> Iterator[tuple[str, Message]]:
     state, inputs, doubtful = current.state, proposal.inputs, current.doubtful()
-    yield Message("Round {round}, before the dice:", round=state.round)
     players = [each for each in inputs.declarations if state.cast[each.who].is_player]
     for declaration in (*players, *play.planned(state, inputs)):
-        yield Message("{who}: {moves}", who=declaration.who, moves=describe_turn(declaration, language))
-        for doubt in doubtful[declaration.who].reading.doubts if declaration.who in doubtful else ():
-            yield Message("  ? {doubt}", doubt=doubt.message())
+        who = declaration.who
+        yield who, Message("{who}: {moves}", who=who, moves=describe_turn(declaration, language))
+        for doubt in doubtful[who].reading.doubts if who in doubtful else ():
+            yield who, Message("  ? {doubt}", doubt=doubt.message())
     for who in play.needs_gm(state, inputs):
-        yield Message("{who} waits for your word: an order, or a trigger to judge.", who=who)
+        yield who, Message("{who} waits for your word: an order, or a trigger to judge.", who=who)

@@ -35,8 +35,7 @@ class Round:
         self._posted = Declarations(state, self.progress, self.heard if self.fighting else ())
         unspent = [post for post in self.heard if post.stored.number > self.progress.read_up_to]
         self.standing = standing_orders(unspent)
-        unrolled = [post for post in unspent if post.stored.number not in self.progress.rolled]
-        self.rolls = rolls_asked(unrolled, fighting=self.fighting)
+        self.rolls = rolls_asked(unspent, self.progress.rolled, fighting=self.fighting)
 
     def basis(self, who: str) -> int:
         return self._posted.latest_tick(who)
@@ -62,6 +61,11 @@ class Round:
         return {who: said for who, said in self._posted.unclear().items() if self._can_act(who) and who not in orders}
 
     @property
+    def answered(self) -> set[str]:
+        """Those who have posted, though no move of theirs counts yet."""
+        return {*self.unclear, *self._posted.late()}
+
+    @property
     def away(self) -> tuple[str, ...]:
         return tuple(
             fighter.name
@@ -76,7 +80,7 @@ class Round:
             after = found[who].after if who in found else None
             found[who] = Declaration(who, order.moves, Source.POST if order.basis else Source.ORDER, after)
         clock = self.game.record.clock
-        for who in filter(self._can_act, (*clock.timed_out, *clock.hurried, *self.away)):
+        for who in filter(self._can_act, (*clock.timed_out, *clock.excused, *self.away)):
             found.setdefault(who, Declaration(who, source=Source.STANDING))
         return found
 
@@ -148,8 +152,19 @@ class Round:
                     "Post {post} by {author} is taken for story, not a move.", post=post.id, author=post.author
                 )
                 yield notice(Concern.UNCLEAR, warning, post=post.id, who=silent[0])
-        for who, declared in self.posted.items():
-            if declared.only_stance and who not in self.orders:
+        for who in self.orders:
+            if self.state.cast[who].intention:
+                warning = Message(
+                    "The intention of {who} is out and binds, so your order is for the next round.", who=who
+                )
+                yield notice(Concern.NOTE, warning, who=who)
+        for who, declared in self._posted.declared.items():
+            if not self._can_act(who):
+                warning = Message(
+                    "{who} cannot act, so post {post} is not played.", who=who, post=declared.action.post.id
+                )
+                yield notice(Concern.NOT_APPLIED, warning, post=declared.action.post.id)
+            elif declared.only_stance and who not in self.orders:
                 warning = Message("{who} has only set a defence, which is taken as the whole turn.", who=who)
                 yield notice(Concern.NOTE, warning, post=declared.action.post.id, who=who)
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection
 
 from pbp.dice import receipts
-from pbp.dice.chain import LAST_PHASE, key_for
-from pbp.dice.receipts import Closing, Rolls
+from pbp.dice.chain import LAST_PHASE, anchor_of, key_for
+from pbp.dice.receipts import Closing, Opening, Rolls
 from pbp.forums.forum import Post
 from pbp.game.accounts import characters_of, is_proven, is_publisher
 from pbp.game.advancing import ROUND_STARTERS, move_on
 from pbp.game.app import Game
+from pbp.game.proposals import unpublished
 from pbp.game.release import mark_published
 from pbp.game.sending import fail
 from pbp.game.wording import MARKER_LENGTH, MARKER_PREFIX
@@ -41,6 +42,27 @@ def note_sightings(game: Game, stored: StoredPost, following: Collection[str]) -
             game.record.publishers.append(author)
         if not part.seen:
             _see(game, stored, draft, part.marker, following)
+
+
+def note_receipts(game: Game, stored: StoredPost, following: Collection[str]) -> None:
+    """For a post of the GM's that has lost its marker, or was copied from a preview."""
+    found = receipts.read(stored.post.text)
+    if stored.hold is Hold.OURS or not found or not (is_publisher(game, stored.post) and is_proven(game, stored)):
+        return
+    stored.hold, pending, root = Hold.OURS, game.record.pending, game.record.spare_root
+    for draft in unpublished(game):
+        if (proofs := receipts.read(draft.text)) and proofs[-1] in found:
+            for part in draft.parts:
+                part.seen = True
+            _see(game, stored, draft, draft.parts[-1].marker, following)
+            return
+    opens = root is not None and any(isinstance(each, Opening) and each.anchor == anchor_of(root) for each in found)
+    if opens or any(isinstance(each, Rolls | Closing) and each.key is None for each in found):
+        pending.previewed = stored.number if opens else pending.previewed
+        word = Message(
+            "Post {post} is a preview. Approve its draft, and put that text in its place.", post=stored.post.id
+        )
+        game.record.notes.append(notice(Concern.NOTE, word, post=stored.post.id))
 
 
 def note_keys(game: Game, text: str) -> None:
@@ -89,7 +111,7 @@ def _doubt(game: Game, post: Post, draft: Draft, part: Part) -> None:
 def _see(game: Game, stored: StoredPost, draft: Draft, marker: str, following: Collection[str]) -> None:
     next(part for part in draft.parts if part.marker == marker).seen = True
     if draft.status is Status.WITHDRAWN and draft.entry is not None:
-        _reinstate(game, draft, draft.entry)
+        reinstate(game, draft, draft.entry)
     if not all(part.seen for part in draft.parts):
         if draft.status in OUTGOING:
             draft.status, draft.problem, draft.retry_at = Status.APPROVED, None, None
@@ -110,7 +132,7 @@ def _hold_late(game: Game, result: StoredPost, draft: Draft, following: Collecti
             game.posts.save(stored)
 
 
-def _reinstate(game: Game, draft: Draft, entry_id: int) -> None:
+def reinstate(game: Game, draft: Draft, entry_id: int) -> None:
     """It was undone as unpublished, but its key is out, so nobody may declare against its dice."""
     entry = game.journal.get(entry_id)
     if not entry.undone or entry.published or game.last_id > entry_id:
@@ -119,6 +141,6 @@ def _reinstate(game: Game, draft: Draft, entry_id: int) -> None:
     game.journal.save(entry)
     move_on(game, game.journal.plan(entry))
     word = Message(
-        "Post {id} was undone, but it is in the thread, so it stands. Undo it again to correct it.", id=draft.id
+        "Draft {id} was undone, but it is in the thread, so it stands. Undo it again to correct it.", id=draft.id
     )
     game.record.notes.append(notice(Concern.NOTE, word))

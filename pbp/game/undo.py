@@ -11,8 +11,10 @@ from pbp.rules.moves import Source
 from pbp.store.drafts import OUTGOING, Status
 from pbp.store.journal import NO_DRAFT, Entry
 from pbp.store.record import Order, Pending, PendingRuling
+from pbp.store.remarks import Concern
 
 _UNDOABLE = (Occasion.ROUND, Occasion.INTERLUDE, Occasion.CORRECTION)
+_UNDOABLE_UNTIL_PUBLISHED = (Occasion.OPENING, Occasion.INTENTION)
 _MOST_INTENTIONS = 200  # between two results
 
 
@@ -31,6 +33,14 @@ def undo(app: App, name: str, *, reopen: bool = False) -> bool:
     with app.changing(name) as game:
         *intentions, entry = _to_take_back(game)
         published = _is_out(game, entry)
+        if published and entry.occasion in _UNDOABLE_UNTIL_PUBLISHED:
+            raise InputError("Draft {id} may be in the thread already, so it cannot be undone.", id=entry.draft)
+        if not published and any(each.concern is Concern.UNPUBLISHED for each in game.record.overview.notices):
+            raise InputError(
+                "Moves have come in since draft {id} was approved. If it is in the thread, mark it as posted first; "
+                "if not, drop those posts.",
+                id=entry.draft,
+            )
         if reopen and not (published and game.journal.plan(entry).takes_turns):
             raise InputError("Only a published round can be reopened. Undo this one without --reopen.")
         entry.published = published
@@ -67,7 +77,7 @@ def _to_take_back(game: Game) -> list[Entry]:
         if entry.undone or entry.draft == NO_DRAFT:
             raise InputError("Only the last result can be undone. Mend an older mistake with a ruling.")
         taken.append(entry)
-        if entry.occasion in _UNDOABLE or (entry.occasion is Occasion.OPENING and not entry.published):
+        if entry.occasion in _UNDOABLE or (entry.occasion in _UNDOABLE_UNTIL_PUBLISHED and not entry.published):
             return taken
         if entry.occasion is not Occasion.INTENTION:
             break
@@ -83,9 +93,7 @@ def _is_out(game: Game, entry: Entry) -> bool:
 def _strike(game: Game, entry: Entry) -> None:
     draft = game.app.draft(entry.draft)
     if draft.status is Status.SENDING:
-        raise InputError("Post {id} is being sent. Undo it once it is known to be in the thread or not.", id=draft.id)
-    if entry.occasion is Occasion.OPENING and _is_out(game, entry):
-        raise InputError("The opening may be in the thread already. End the scene instead.")
+        raise InputError("Draft {id} is being sent. Undo it once it is known to be in the thread or not.", id=draft.id)
     entry.undone = True
     game.journal.save(entry)
     if draft.status in OUTGOING:

@@ -8,6 +8,7 @@ from itertools import count
 GM = "gm"
 _LONGEST = 16  # forum software breaks long words
 _SECRET_PREFIX = "0"
+_UNSEEN = f"{_SECRET_PREFIX}unseen"
 _LATIN = str.maketrans(
     dict(zip("абвгдеёзийклмнопрстуфыэіїєґўøł", "abvgdeeziyklmnoprstufyeiieguol", strict=True))
     | {"ж": "zh", "х": "kh", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "yu", "я": "ya", "æ": "ae"}
@@ -15,13 +16,18 @@ _LATIN = str.maketrans(
 
 
 def slugify(name: str, taken: Collection[str] = (), *, hidden: bool = False) -> str:
-    """A slug not in `taken`. The hidden have a prefix that nobody else can get, so they displace no one's slug."""
+    """A slug not in `taken`. The hidden get one that names nobody, and that nobody else can get."""
     latin = unicodedata.normalize("NFKD", unicodedata.normalize("NFC", name).casefold().translate(_LATIN))
     base = re.sub("[^a-z0-9]", "", latin).lstrip(_SECRET_PREFIX) or "x"
     if len(base) > _LONGEST:
         # The end is kept for the number of a copy.
         base = base[: _LONGEST - 2] + base[-2:]
     if hidden:
-        base = _SECRET_PREFIX + base
+        base = _UNSEEN
     slugs = (base if number == 1 else f"{base}{number}" for number in count(1))
     return next(slug for slug in slugs if slug != GM and slug not in taken)
+
+
+def once_seen(slug: str, name: str, taken: Collection[str]) -> str:
+    """To the players, whoever came in hidden enters on being revealed."""
+    return slugify(name, taken) if slug.startswith(_UNSEEN) else slug

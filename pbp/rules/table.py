@@ -12,7 +12,7 @@ from pbp.rules.event_keys import Cause, Flag, Happening, RollKind
 from pbp.rules.events import Changed, Entered, Event, Flagged, Happened, Harmed, Healed, Roll, SceneChanged
 from pbp.rules.free_rolls import fudge_face
 from pbp.rules.keys import Condition, Pool, Purpose, Slot
-from pbp.rules.slugs import GM
+from pbp.rules.slugs import GM, once_seen
 from pbp.rules.state import Fighter, Stance, State
 from pbp.rules.systems import find_system
 
@@ -108,7 +108,8 @@ class Table:
 
     def reveal(self, name: str) -> None:
         if name in self._hidden:
-            self.change(name, hidden=False)
+            slug = once_seen(self.cast[name].slug, name, {other.slug for other in self.cast.values()})
+            self.change(name, hidden=False, slug=slug)
             self.tell(name, Happening.REVEALED)
 
     def count(self, name: str, counter: str, value: int) -> None:

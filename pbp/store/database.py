@@ -93,6 +93,8 @@ class Store:
     def copy_to(self, path: Path) -> None:
         """A consistent copy, which appears whole or not at all."""
         unfinished = path.with_name(path.name + ".part")
+        if not path.parent.is_dir():
+            raise StoreError("There is no folder {folder}. Make it, or name another.", folder=str(path.parent))
         unfinished.unlink(missing_ok=True)
         try:
             with explained(path):

@@ -18,7 +18,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 
     read_up_to: int = 0  # the number of the last post that is used up
     unplayed: dict[str, int] = {}  # the same, for characters whose declaration is still to be played
-    rolled: tuple[int, ...] = ()  # later posts whose rolls are made
+    rolled: dict[int, int] = {}  # how many of each later post's rolls are made
     announced: dict[str, int] = {}  # the tick at which each intention was published
 
     @property

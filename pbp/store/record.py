@@ -82,6 +82,7 @@ class Pending(Struct, omit_defaults=True):
 
     scene: State | None = None
     fresh: bool = False  # that scene carries no wounds in
+    previewed: int | None = None  # the post with its opening's preview, which players may already be answering
     closing: bool = False
     orders: dict[str, Order] = {}
     rulings: list[PendingRuling] = []
@@ -109,7 +110,8 @@ class Clock(Struct, omit_defaults=True):
     shares: int = 1
     due: dict[str, Due] = {}
     timed_out: list[str] = []
-    hurried: list[str] = []  # the GM did not wait for them
+    excused: list[str] = []  # away when the round was drafted, or the GM did not wait for them
+    stopped_at: datetime | None = None
 
 
 class Overview(Struct, frozen=True, omit_defaults=True):

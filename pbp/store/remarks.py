@@ -40,6 +40,7 @@ class Concern(StrEnum):
     OVERDUE = "overdue"
     REJECTED = "rejected"
     OVER = "over"
+    PAUSED = "paused"
     BROKEN = "broken"
     NOTE = "note"
 

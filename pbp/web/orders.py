@@ -7,7 +7,7 @@ from pbp.config.editing import remember_phrase
 from pbp.game.app import fighter_named
 from pbp.game.briefing import Brief, briefing, glancing
 from pbp.game.orders import give_order
-from pbp.game.pace import draft_again
+from pbp.game.status import game_status
 from pbp.messages import Message
 from pbp.web.context import installation, say
 from pbp.web.display import commands, turn_words
@@ -55,7 +55,7 @@ def remember(name: str) -> ResponseReturnValue:
     app, phrase, meaning = installation(), required("phrase"), required("meaning")
     remember_phrase(app.config, name, phrase, meaning)
     app.reload()
-    draft_again(app, name)
+    game_status(app, name)
     say(Message("From now on “{phrase}” means “{meaning}” in this game.", phrase=phrase, meaning=meaning))
     return back()
 

@@ -1,10 +1,10 @@
 """A game's open round, with no dice: who has said what, the clock, and the scene's start and end."""
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pbp.errors import InputError
-from pbp.game import library, pace, scenes
+from pbp.game import library, pace, recovery, scenes
 from pbp.game.agenda import Item
 from pbp.game.app import App
 from pbp.game.briefing import briefing, glancing, open_posts
@@ -93,6 +93,15 @@ def resume(name: str) -> ResponseReturnValue:
     pace.resume(installation(), name)
     say(Message("The game goes on."))
     return back()
+
+
+@blueprint.post("/recover")
+@on_mistake(show)
+def recover(name: str) -> ResponseReturnValue:
+    phase = whole_number("phase") if "phase" in request.form else None
+    for line in recovery.recover(installation(), name, phase=phase, closed=bool(typed("closed"))).told():
+        say(line, "warn")
+    return to_round(name)
 
 
 @blueprint.post("/extend")

@@ -134,3 +134,9 @@ def test_the_demo_plays_a_fight_to_its_end_and_verifies_it(tmp_path, system, lan
     assert done.returncode == 0, done.stderr
     assert (done.stdout.count("pbp1 roll") > 1, done.stdout.count("pbp1 close")) == (True, 1)
     assert run_pbp("verify", *tmp_path.glob("*/log.html")).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere arguments are always text")
+def test_an_argument_from_a_windows_1251_console_is_read(pbp):
+    typed = "склеп".encode("cp1251").decode(errors="surrogateescape")
+    assert 'no game "склеп"' in pbp.run("status", typed).stderr

@@ -332,3 +332,42 @@ def test_a_pasted_reminder_can_be_marked_as_posted_after_everyone_has_moved(tabl
     table.play_round()
     queue.mark_posted(table.app, reminder.id)
     assert table.app.draft(reminder.id).status == "published"
+
+
+def test_rejecting_a_result_stops_the_clock(table):
+    table.post("anna", "/pass", "5")
+    table.post("boris", "/pass")
+    table.clock.skip("1h")
+    queue.reject(table.app, table.draft().id)
+    table.clock.skip("5d")
+    table.post("anna", "Let me think again.", "5")
+    assert after(table, "22h") == []
+    assert table.record.overview.deadline == table.clock.now + timedelta(hours=25)
+
+
+def test_an_absence_announced_between_scenes_holds_in_the_next(table):
+    table.end()
+    table.post("boris", "/away until 5 April")
+    table.start()
+    assert table.waiting_for == ["Ada"]
+
+
+def test_an_absence_that_ends_while_the_draft_waits_reopens_nothing(table):
+    table.post("boris", "/away until 2 March")
+    table.post("anna", "/pass")
+    draft = table.draft()
+    after(table, "5d")
+    assert table.draft().id == draft.id
+
+
+def test_a_player_who_comes_back_gets_a_whole_turn(table):
+    table.post("boris", "/away")
+    table.clock.skip("47h")
+    table.post("boris", "/back")
+    table.post("anna", "/pass")
+    assert table.record.overview.deadline == table.clock.now + timedelta(hours=48)
+
+
+def test_a_paused_game_says_why_nothing_is_drafted(table):
+    pace.pause(table.app, table.name)
+    assert "until you resume it" in table.notices("paused")[0]

@@ -135,6 +135,9 @@ def test_a_move_between_approval_and_publication_is_held_for_the_gm(tmp_path, to
     topic.add("boris", "/pass")
     table.poll()
     assert (table.waiting_for, len(table.notices("late"))) == (["Ada"], 1)
+    table.clock.skip("25h")
+    table.poll()
+    assert table.drafts() == []
     judge_post(table.app, table.name, late.id, counts=True)
     assert table.draft().kind == "result"
 

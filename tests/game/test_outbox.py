@@ -8,13 +8,13 @@ from pbp.forums.forum import ForumError
 from pbp.game import queue
 from pbp.game.orders import make_ruling
 from pbp.render.report import INTRO
-from pbp.rules.rulings import SetPool
+from pbp.rules.rulings import Remove, SetPool
 from tests.support.board import Fault
 from tests.support.table import GM, Table, verifies
 
 
 def rule(table, reason="the trap"):
-    make_ruling(table.app, table.name, SetPool("Ghoul", 100, reason=reason), alone=True)
+    make_ruling(table.app, table.name, SetPool("Ada", 20, reason=reason), alone=True)
     return table.draft("ruling")
 
 
@@ -128,6 +128,9 @@ def test_a_long_post_goes_in_parts_and_its_receipt_stays_whole(live, forum, topi
 
 
 def test_five_hundred_posts_through_a_faulty_forum_each_appear_once_and_in_order(live, forum, topic):
+    # With the fight over, each post starts a new round, so that approving does not read them all again.
+    make_ruling(live.app, live.name, Remove("Ghoul"))
+    live.publish()
     chance = random.Random(7)
     faults = [
         Fault.DROP_BEFORE,
@@ -139,12 +142,14 @@ def test_five_hundred_posts_through_a_faulty_forum_each_appear_once_and_in_order
         Fault.EXPIRE,
     ]
     forum.faults.extend(chance.choice([*faults, Fault.OVERTAKE, None, None, None]) for _ in range(2000))
-    live.configure(reminders="off", on_deadline="wait")
     for number in range(500):
         forum.store_delay = chance.uniform(0, 299)
         rule(live, f"trap{number}")
         live.approve()
-        while live.drafts():
+        while waiting := live.drafts():
+            assert waiting[0].status != "held"
+            if waiting[0].status == "failed":  # refused time after time, so the GM is asked
+                queue.approve(live.app, waiting[0].id)
             live.clock.skip(f"{chance.randint(30, 400)}s")
             with suppress(ForumError):
                 live.poll()

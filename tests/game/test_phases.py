@@ -5,6 +5,7 @@ from pbp.errors import InputError
 from pbp.game import queue
 from pbp.game.orders import make_ruling, roll_for_gm
 from pbp.game.pasting import judge_post
+from pbp.game.scenes import end_scene
 from pbp.game.typed_rulings import read_ruling
 from pbp.rules.rulings import SecretCheck
 from tests.support.table import AMBUSCADE, DUEL, GM, Table, faces_in, rolls_in, verifies
@@ -165,3 +166,37 @@ def test_a_scene_that_runs_out_of_phases_is_closed_and_reopened_in_one_post(tabl
     closing, opening = receipts.read(table.publish("opening").text)
     assert (closing.scene, opening.scene, table.status.cast) == ("crypt", "crypt2", wounded)
     assert verifies(table.thread[-1].rpartition("pbp1 close")[2], table.play_round().text)
+
+
+def test_ending_a_scene_and_thinking_better_of_it_rerolls_nothing(table):
+    table.post("anna", "/attack Ghoul")
+    table.post("boris", "/attack Ghoul")
+    rolled = faces_in(table.draft().text)
+    roll_for_gm(table.app, table.name, "1d6")
+    rule(table, "pool", "Ada", "20")
+    end_scene(table.app, table.name)
+    assert "still to be played" in table.notices("not_applied")[0]
+    table.publish("ruling")
+    queue.reject(table.app, table.draft("closing").id)
+    assert faces_in(table.draft().text).items() > rolled.items()
+
+
+def test_a_roll_added_by_an_edit_is_made_and_the_earlier_one_is_not_repeated(table):
+    table.post("anna", "/roll 1d6", "5")
+    table.publish()
+    table.post("anna", "/roll 1d6\n/roll 1d8", "5")
+    assert [roll.sides for roll in rolls_in(table.draft().text).rolls] == [8]
+
+
+@pytest.mark.parametrize(("who", "waiting_for"), [("Bo", ["Ada"]), ("Ghoul", [])])
+def test_a_ruling_that_changes_who_is_waited_for_does_not_wait_for_the_round(table, who, waiting_for):
+    rule(table, "condition", who, "dead")
+    table.publish("ruling")
+    assert table.waiting_for == waiting_for
+
+
+def test_the_move_of_someone_who_cannot_act_is_shown_to_the_gm(table):
+    rule(table, "condition", "Bo", "unconscious")
+    table.publish()
+    table.post("boris", "/attack Ghoul")
+    assert table.notices() == ["Bo cannot act, so post m1 is not played."]

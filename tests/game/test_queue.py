@@ -186,3 +186,9 @@ def test_a_broken_template_is_told_and_loses_no_move(table):
     (own / "post.j2").unlink()
     table.poll()
     assert table.draft().kind == "result"
+
+
+def test_narration_stays_with_a_roll_that_joins_the_round(table):
+    table.post("anna", "/roll 1d6")
+    queue.narrate(table.app, table.draft().id, {INTRO: "The torch gutters."})
+    assert "The torch gutters." in table.play_round().text

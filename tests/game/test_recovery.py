@@ -7,6 +7,7 @@ import pytest
 from pbp.dice import receipts
 from pbp.errors import InputError
 from pbp.game.backups import back_up, back_up_daily, restore
+from pbp.game.exporting import export
 from pbp.game.pace import resume
 from pbp.game.recovery import recover
 from pbp.store.files import DATABASE, StoreError
@@ -58,6 +59,7 @@ def test_play_goes_on_above_the_highest_phase_in_the_thread(live, topic):
     resume(live.app, live.name)
     assert (live.record.overview.round, live.waiting_for) == (4, ["Bo"])
     assert rolls_in(live_round(live, topic).text).phase == 4
+    assert verifies(export(live.app, live.name, "md").decode())
     assert verifies(*topic.texts)
 
 

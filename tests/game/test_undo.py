@@ -135,3 +135,39 @@ def test_a_result_can_be_undone_again_after_its_correction_was_taken_back_and_re
     undo(table.app, table.name)
     queue.reject(table.app, table.draft().id)
     assert undo(table.app, table.name) is True
+
+
+def test_next_rounds_moves_are_never_played_against_a_key_that_may_be_out(table):
+    approved_round(table)
+    table.post("anna", "/pass")
+    with pytest.raises(InputError, match="mark it as posted first"):
+        undo(table.app, table.name)
+
+
+def test_an_intention_that_is_not_out_yet_is_undone_by_itself(tmp_path):
+    table = Table(tmp_path)
+    table.start(AMBUSCADE)
+    table.post("anna", "/attack Bandit")
+    table.approve("intention")
+    assert undo(table.app, table.name) is False
+    assert (table.draft().kind, table.draft().status) == ("intention", "draft")
+
+
+def test_a_correction_that_changes_nothing_is_no_afterthought_in_the_next_round(table):
+    table.play_round()
+    table.post("anna", "/attack Ghoul")
+    table.post("boris", "/attack Ghoul")
+    queue.look_at(table.app, table.draft().id)
+    undo(table.app, table.name)
+    table.publish()
+    table.post("boris", "/pass")
+    assert "After seeing the dice" not in table.draft().text
+
+
+def test_the_reroll_is_declared_by_the_replayed_round_and_not_by_a_roll_before_it(table):
+    table.play_round()
+    undo(table.app, table.name, reopen=True)
+    table.publish()
+    table.post("anna", "/roll 1d6")
+    assert table.drafts() == []
+    assert rolls_in(table.play_round().text).replaces == 1

@@ -108,3 +108,11 @@ def test_the_players_get_a_guide_and_a_verifier(gm):
     page = gm.get(f"{ROUND}/players")
     assert "/attack Ghoul" in words(page, ".posted")
     assert "Check the dice" in gm.get(page.soup.select_one("[href*=verifier]")["href"]).text
+
+
+def test_a_restored_game_is_caught_up_and_resumed_on_the_desk(table, gm):
+    with table.app.changing(table.name) as game:
+        game.record.suspect_dice(game.now)
+    assert words(gm.submit(gm.get(ROUND), "#recover", {"phase": "-1"}), ".mistake, .banner.bad")
+    gm.submit(gm.submit(gm.get(ROUND), "#recover", {"phase": "4"}), "[action$=resume]")
+    assert (table.record.keys.phase.number, table.record.paused_at) == (5, None)
