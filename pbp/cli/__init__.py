@@ -54,3 +54,5 @@ def main() -> None:
         all_commands()([_as_text(argument) for argument in sys.argv[1:]], prog_name="pbp")
     except PbpError as error:
         sys.exit(f"pbp: {error.message.text(terminal_language())}")
+    except OSError as error:  # such as output to a full disk
+        sys.exit(f"pbp: {error}")

@@ -50,7 +50,7 @@ def print_json(value: object) -> None:
 def read_input() -> str:
     from pbp.inputs.text import MAX_TEXT_BYTES, decode, too_large
 
-    data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
+    data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1) if sys.stdin else b""
     if len(data) > MAX_TEXT_BYTES:
         raise too_large("stdin", MAX_TEXT_BYTES)
     return decode(data)

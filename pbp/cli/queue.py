@@ -108,7 +108,7 @@ def edit(number: int, reset: bool) -> None:
     app = open_app()
     draft = queue.look_at(app, number)
     current = draft.edited or draft.body
-    text = None if reset else (click.edit(current) or current) if sys.stdin.isatty() else read_input()
+    text = None if reset else (click.edit(current) or current) if sys.stdin and sys.stdin.isatty() else read_input()
     _print_draft(app, queue.edit(app, number, text))
 
 

@@ -7,7 +7,7 @@ from pbp.game.app import Game
 from pbp.game.notify import tell_gm
 from pbp.game.planning import make_plan
 from pbp.game.proposals import Proposal, digest_of, propose
-from pbp.game.release import close, release
+from pbp.game.release import call_off, close, release
 from pbp.game.review import review_text
 from pbp.game.round import Round
 from pbp.game.wording import write_preview
@@ -46,8 +46,8 @@ def keep_drafted(game: Game, current: Round | None) -> list[Notice]:
     _write(game, draft, proposal, current)
     if draft.kind is Kind.INTENTION and draft.status is Status.DRAFT and goes_out_by_itself(game):
         release(game, draft)
-    elif draft is not old and not _asked_for_by_gm(draft):
-        announce(game, draft, f"{game.last_id} {draft.occasion}")
+    elif draft is not old:
+        announce(game, draft)
     return []
 
 
@@ -59,18 +59,19 @@ def is_rejected(game: Game, current: Round | None) -> bool:
 
 
 def _asked_for_by_gm(draft: Draft) -> bool:
-    return draft.kind not in (Kind.RESULT, Kind.INTENTION) and draft.occasion is not Occasion.RENEWAL
+    return draft.kind in (Kind.RULING, Kind.CORRECTION, Kind.CLOSING) or draft.occasion is Occasion.OPENING
 
 
 def goes_out_by_itself(game: Game) -> bool:
     return game.record.following.can_post and game.settings.reminders is Reminders.AUTO
 
 
-def announce(game: Game, draft: Draft, topic: str) -> None:
+def announce(game: Game, draft: Draft) -> None:
     """The GM hears of a topic once, however often it is redrafted."""
-    tell_gm(game, f"ready {topic}", Message("A draft is ready for you in {game}.", game=game.name))
+    if not _asked_for_by_gm(draft):
+        tell_gm(game, f"ready {draft.topic}", Message("A draft is ready for you in {game}.", game=game.name))
     still = Message("A draft is still waiting for you in {game}.", game=game.name)
-    tell_gm(game, f"waiting {draft.id}", still, after=game.settings.draft_waits)
+    tell_gm(game, f"waiting {draft.topic}", still, after=game.settings.draft_waits)
 
 
 def _supersede(game: Game, old: Draft | None, proposal: Proposal) -> Draft:
@@ -82,6 +83,7 @@ def _supersede(game: Game, old: Draft | None, proposal: Proposal) -> Draft:
         created_at=game.now,
         digest=digest_of(game, proposal),
         occasion=proposal.occasion,
+        topic=f"{game.last_id} {proposal.occasion}",
         round=game.state.round if game.state else 0,
     )
     if old is None:
@@ -92,6 +94,8 @@ def _supersede(game: Game, old: Draft | None, proposal: Proposal) -> Draft:
     draft = game.drafts.add(replace(draft, earlier_edit=old.edited or old.earlier_edit))
     old.replaced_by = draft.id
     close(game, old, Status.REPLACED)
+    if old.topic != draft.topic:
+        call_off(game, old)
     return draft
 
 

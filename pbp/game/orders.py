@@ -76,6 +76,16 @@ def roll_for_gm(app: App, name: str, formula: str, note: str = "", *, hidden: bo
         refresh(game)
 
 
+def drop_roll(app: App, name: str, number: int) -> None:
+    """`number` counts the GM's waiting rolls from 1. Asked again, a roll has the same dice."""
+    with app.changing(name) as game:
+        rolls = game.record.pending.rolls
+        if not 1 <= number <= len(rolls):
+            raise InputError("{game} has no waiting roll number {number}.", game=game.name, number=number)
+        del rolls[number - 1]
+        refresh(game)
+
+
 def _read_order(game: Game, state: State, who: str, commands: str) -> tuple[Move, ...]:
     context = context_for(state, (who,), game.settings.phrases, for_gm=True)
     reading = read_commands(commands, context)

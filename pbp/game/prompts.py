@@ -30,11 +30,13 @@ def keep_reminded(current: Round, *, thread_is_read: bool) -> None:
     if turns is None or not names or any(draft.digest == wanted for draft in waiting):
         return
     text = posts.reminder(turns, current.state, names, last_call, style_of(game))
-    draft = _queue(current, Kind.REMINDER, wanted, text, names, last_call=last_call)
+    draft = _new(current, Kind.REMINDER, wanted, text, names)
+    draft.last_call, draft.topic = last_call, f"reminder {late[names[0]].reminded_at}"
+    game.drafts.add(draft)
     if goes_out_by_itself(game):
         release(game, draft)
     else:
-        announce(game, draft, f"reminder {late[names[0]].reminded_at}")
+        announce(game, draft)
 
 
 def keep_asked(current: Round) -> None:
@@ -47,7 +49,7 @@ def keep_asked(current: Round) -> None:
         if said.tick not in game.record.asked:
             game.record.asked.append(said.tick)
             text = posts.question(said.post.author, said.reading, style_of(game))
-            announce(game, _queue(current, Kind.QUESTION, key, text, said.post.actors), f"question {key}")
+            announce(game, game.drafts.add(_new(current, Kind.QUESTION, key, text, said.post.actors)))
 
 
 def withdraw_prompts(game: Game) -> None:
@@ -57,14 +59,14 @@ def withdraw_prompts(game: Game) -> None:
 
 def announce_turns(current: Round) -> None:
     """Privately, to the players who asked for it."""
-    game, last = current.game, current.game.last
-    if Calendar(game.settings).is_quiet(game.now):
-        return
-    for who, due in _awaited(current).items():
-        player = player_of(current.state.cast[who])
-        until = due.until.astimezone(game.settings.timezone).strftime("%Y-%m-%d %H:%M %Z")
-        word = Message("It is your turn in {game}, until {until}.", game=game.name, until=until)
-        tell(game, player, f"turn {last and last.scene} {current.state.round} {player}", word)
+    game, queue = current.game, current.game.app.store.notifications
+    dues = {player_of(current.state.cast[who]): due for who, due in _awaited(current).items()}
+    topics = {f"turn {player} {due.since}": player for player, due in dues.items()}
+    for stale in set(queue.unsent_to_players(game.key)) - set(topics):
+        queue.cancel(game.key, stale)
+    for topic, player in () if Calendar(game.settings).is_quiet(game.now) else topics.items():
+        until = dues[player].until.astimezone(game.settings.timezone).strftime("%Y-%m-%d %H:%M %Z")
+        tell(game, player, topic, Message("It is your turn in {game}, until {until}.", game=game.name, until=until))
 
 
 def next_prompt(current: Round) -> datetime | None:
@@ -107,11 +109,16 @@ def _unsent(game: Game, kind: Kind) -> list[Draft]:
     return [draft for draft in alive if draft.status not in (Status.SENDING, Status.HELD)]
 
 
-def _queue(
-    current: Round, kind: Kind, key: str, text: str, names: tuple[str, ...], *, last_call: bool = False
-) -> Draft:
-    game = current.game
-    draft = Draft(game=game.key, kind=kind, status=Status.DRAFT, created_at=game.now, digest=key)
-    draft.text = draft.body = text
-    draft.round, draft.names, draft.last_call = current.state.round, names, last_call
-    return game.drafts.add(draft)
+def _new(current: Round, kind: Kind, key: str, text: str, names: tuple[str, ...]) -> Draft:
+    return Draft(
+        game=current.game.key,
+        kind=kind,
+        status=Status.DRAFT,
+        created_at=current.game.now,
+        digest=key,
+        topic=f"{kind} {key}",
+        text=text,
+        body=text,
+        round=current.state.round,
+        names=names,
+    )

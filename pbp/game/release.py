@@ -48,10 +48,18 @@ def mark_published(game: Game, draft: Draft, at: datetime, post_number: int, url
 
 
 def close(game: Game, draft: Draft, status: Status) -> None:
-    """It no longer waits for the GM."""
+    """It no longer waits for approval."""
     draft.status = status
     game.drafts.save(draft)
-    game.app.store.notifications.cancel(game.key, f"waiting {draft.id}")
+    if status is not Status.REPLACED:
+        call_off(game, draft)
+
+
+def call_off(game: Game, draft: Draft) -> None:
+    """Its notifications, but for the one about a post that still waits to be pasted."""
+    game.app.store.notifications.cancel(game.key, f"ready {draft.topic}")
+    if draft.status is not Status.APPROVED or game.record.following.can_post:
+        game.app.store.notifications.cancel(game.key, f"waiting {draft.topic}")
 
 
 def note_dice_shown(game: Game, draft: Draft) -> None:

@@ -71,6 +71,7 @@ class Draft(Struct, omit_defaults=True, kw_only=True):
     names: tuple[str, ...] = ()  # whom a reminder or question is for
     last_call: bool = False
     rolls_dice: bool = False
+    topic: str = ""  # of its notifications, which its redrafts share
     replaced_by: int | None = None
 
     approved_at: datetime | None = None

@@ -43,4 +43,11 @@ class Notifications:
         self._db.execute("update notifications set due = null where id = ?", [notification.id])
 
     def cancel(self, game: str, topic: str) -> None:
-        self._db.execute("update notifications set due = null where game = ? and topic = ?", [game, topic])
+        """If it has not been sent. The topic can then come up again."""
+        self._db.execute("delete from notifications where game = ? and topic = ? and due not null", [game, topic])
+
+    def unsent_to_players(self, game: str) -> list[str]:
+        rows = self._db.execute(
+            "select topic from notifications where due not null and game = ? and player != ''", [game]
+        )
+        return [topic for (topic,) in rows]

@@ -37,6 +37,23 @@ def test_an_approved_draft_is_not_nagged_about(table, inbox):
     assert not any("still" in text for text in inbox.texts())
 
 
+def test_a_post_that_was_never_pasted_is_nagged_about(table, inbox):
+    table.configure(notify=[inbox.address()])
+    table.post("anna", "/pass")
+    table.post("boris", "/pass")
+    table.approve()
+    deliver(table, "30h")
+    assert inbox.texts() == ["A draft is still waiting for you in crypt."]
+
+
+def test_a_turn_that_has_been_taken_meanwhile_is_not_announced(table, inbox):
+    table.configure(notify_players={"anna": inbox.address("anna")})
+    table.play_round()
+    table.post("anna", "/pass")
+    deliver(table)
+    assert inbox.received == []
+
+
 def test_a_player_who_asked_is_told_of_their_turn_once_a_round(table, inbox):
     table.configure(notify_players={"Anna": inbox.address("anna")}, reminders="off")
     deliver(table)
