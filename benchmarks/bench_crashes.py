@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.support.crashes import play
 
 KILLS = 200
-ROUNDS = 200
+ROUNDS = 130
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from pbp.messages import Message
 from pbp.moves.reading import Status
 from pbp.names import name_key
 from pbp.render.report import Turns
-from pbp.render.words import describe_move, describe_refusal
+from pbp.render.words import describe_refusal
 from pbp.rules import play
 from pbp.rules.moves import Declaration, Source
 from pbp.rules.state import State
@@ -172,12 +172,7 @@ class Round:
         language, posted = self.game.settings.language, self.posted
         for who, declaration in self.declarations.items():
             for refused in play.objections(self.state, declaration):
-                warning = Message(
-                    "{who}: “{move}” will be refused: {why}",
-                    who=who,
-                    move=describe_move(refused.move, language),
-                    why=describe_refusal(refused, language),
-                )
+                warning = Message("{who} will be refused: {why}", who=who, why=describe_refusal(refused, language))
                 yield notice(
                     Concern.ILLEGAL, warning, who=who, post=posted[who].action.post.id if who in posted else None
                 )

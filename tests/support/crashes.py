@@ -54,9 +54,10 @@ def play(folder, *, rounds, kills=0, seed=0):
 
 
 def _scene(rounds):
-    """Everyone is tough enough to last, and the ghoul strikes back."""
-    weak = DUEL.replace('damage = 3, uses = "might"', 'damage = 0, uses = "agility"').replace("might = 2", "might = 0")
-    return weak.replace("mass = 25", f"mass = {rounds}").replace('side = "players"', 'side = "players"\nmass = 90')
+    """Every hit does 1 damage through this armour, so the ghoul falls after about that many rounds."""
+    armoured = DUEL.replace("gear = [", 'gear = [{ name = "Plate", kind = "armour", zones = { torso = 50 } }, ')
+    tough = armoured.replace("mass = 25", f"mass = {rounds // 2 - 5}")
+    return tough.replace('side = "players"', 'side = "players"\nmass = 99')
 
 
 class _Run:
