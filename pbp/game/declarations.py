@@ -1,11 +1,10 @@
 """Each character's declaration: their latest post that holds an action, unless the rules have locked an earlier one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
 from pbp.game.heard import Heard
-from pbp.messages import Message
 from pbp.moves.reading import Reading, Status, Turn
 from pbp.rules import play
 from pbp.rules.moves import Declaration
@@ -13,7 +12,6 @@ from pbp.rules.state import State
 from pbp.rules.systems import find_system
 from pbp.store.plans import Progress
 from pbp.store.posts import Hold
-from pbp.store.remarks import Concern, Notice, notice
 
 
 class Said(Struct, frozen=True):
@@ -44,7 +42,7 @@ class Declarations:
         self._stances = find_system(state.system).repertoire.stances
         self._showing: dict[int, Said] = {}
         self._declared_at = dict(progress.announced)
-        self._locked_out: dict[str, Said] = {}
+        self.locked_out: dict[str, Said] = {}
         self.declared: dict[str, Declared] = {}
         versions = [
             Said(post, version.tick, reading)
@@ -81,23 +79,6 @@ class Declarations:
         spoken = (said for said in self._posts_for(who) if said.reading.status is Status.UNCLEAR or _turn(said, who))
         return max((said.tick for said in spoken), default=0)
 
-    def notices(self) -> Iterator[Notice]:
-        for who, said in self._locked_out.items():
-            warning = Message(
-                "Post {post} changes the move of {who} after someone faster has declared, so the earlier move stands.",
-                post=said.post.id,
-                who=who,
-            )
-            yield notice(Concern.NOT_APPLIED, warning, post=said.post.id, who=who)
-        for who, said in {said.number: (who, said) for who, said in self.late().items()}.values():
-            warning = Message(
-                "Post {post} by {author} came after the result was approved but before it was published. "
-                "Accept it for this round, or drop it.",
-                post=said.post.id,
-                author=said.post.author,
-            )
-            yield notice(Concern.LATE, warning, post=said.post.id, who=who)
-
     def _speakers(self) -> list[str]:
         return list(dict.fromkeys(who for said in self._showing.values() for who in said.post.actors))
 
@@ -115,9 +96,9 @@ class Declarations:
         latest, earlier = self._latest(who), self.declared.get(who)
         changed = (latest and latest.declaration) != (earlier and earlier.declaration)
         if changed and earlier and play.locked(self._state, who, _after(self._declared_at, who, change.tick)):
-            self._locked_out.setdefault(who, change)
+            self.locked_out.setdefault(who, change)
             return
-        self._locked_out.pop(who, None)
+        self.locked_out.pop(who, None)
         if latest is None:
             self.declared.pop(who, None)
             self._declared_at.pop(who, None)

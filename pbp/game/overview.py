@@ -8,6 +8,7 @@ from pbp.game.app import Game, player_of, settings_digest
 from pbp.game.notify import tell_gm
 from pbp.game.proposals import unpublished
 from pbp.game.round import Round
+from pbp.game.round_notices import round_notices
 from pbp.game.sending import next_attempt
 from pbp.messages import Message
 from pbp.moves.reading import Status
@@ -24,7 +25,7 @@ def summarise(game: Game, current: Round | None, notices: list[Notice]) -> None:
     # During a correction, the posts are about a round that has not come yet.
     playing = current if record.pending.correcting is None else None
     turns = (playing and playing.turns()) or Turns(current.state.round if current else 0, ())
-    about_round = (*_about_the_table(playing, stopped), *playing.notices()) if playing else ()
+    about_round = (*_about_the_table(playing, stopped), *round_notices(playing)) if playing else ()
     record.overview = Overview(
         scene=current.state.name if current else None,
         round=turns.round,

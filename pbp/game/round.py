@@ -1,22 +1,18 @@
 """The open round: all that players and the GM have said toward the next post, and what the rules want next."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from pbp.game.app import Game, player_of
 from pbp.game.asides import note_absences, rolls_asked, standing_orders
 from pbp.game.declarations import Declarations, Declared, Said
 from pbp.game.heard import hear
-from pbp.messages import Message
-from pbp.moves.reading import Status
 from pbp.names import name_key
 from pbp.render.report import Turns
-from pbp.render.words import describe_refusal
 from pbp.rules import play
 from pbp.rules.moves import Declaration, Source
 from pbp.rules.state import State
 from pbp.rules.steps import Ask, Idle, Inputs, Over, Step
 from pbp.store.record import Order
-from pbp.store.remarks import Concern, Notice, notice
 
 
 def is_fighting(state: State, ordered: Collection[str] = ()) -> bool:
@@ -29,16 +25,16 @@ class Round:
         self.game = game
         self.state = state
         self.progress = game.progress
-        self.heard, self._unheard = hear(game, state)
+        self.heard, self.unheard = hear(game, state)
         note_absences(game, state, self.heard)
         self.fighting = is_fighting(state, game.record.pending.orders)
-        self._posted = Declarations(state, self.progress, self.heard if self.fighting else ())
+        self.replay = Declarations(state, self.progress, self.heard if self.fighting else ())
         unspent = [post for post in self.heard if post.stored.number > self.progress.read_up_to]
         self.standing = standing_orders(unspent)
         self.rolls = rolls_asked(unspent, self.progress.rolled, fighting=self.fighting)
 
     def basis(self, who: str) -> int:
-        return self._posted.latest_tick(who)
+        return self.replay.latest_tick(who)
 
     @property
     def orders(self) -> dict[str, Order]:
@@ -46,24 +42,24 @@ class Round:
         return {
             who: order
             for who, order in self.game.record.pending.orders.items()
-            if self._can_act(who) and order.basis == self.basis(who)
+            if self.can_act(who) and order.basis == self.basis(who)
         }
 
     @property
     def posted(self) -> dict[str, Declared]:
         """In the order of the posts."""
-        by_post = sorted(self._posted.declared.items(), key=lambda item: item[1].action.number)
-        return {who: declared for who, declared in by_post if self._can_act(who)}
+        by_post = sorted(self.replay.declared.items(), key=lambda item: item[1].action.number)
+        return {who: declared for who, declared in by_post if self.can_act(who)}
 
     @property
     def unclear(self) -> dict[str, Said]:
         orders = self.orders
-        return {who: said for who, said in self._posted.unclear().items() if self._can_act(who) and who not in orders}
+        return {who: said for who, said in self.replay.unclear().items() if self.can_act(who) and who not in orders}
 
     @property
     def answered(self) -> set[str]:
         """Those who have posted, though no move of theirs counts yet."""
-        return {*self.unclear, *self._posted.late()}
+        return {*self.unclear, *self.replay.late()}
 
     @property
     def away(self) -> tuple[str, ...]:
@@ -80,7 +76,7 @@ class Round:
             after = found[who].after if who in found else None
             found[who] = Declaration(who, order.moves, Source.POST if order.basis else Source.ORDER, after)
         clock = self.game.record.clock
-        for who in filter(self._can_act, (*clock.timed_out, *clock.excused, *self.away)):
+        for who in filter(self.can_act, (*clock.timed_out, *clock.excused, *self.away)):
             found.setdefault(who, Declaration(who, source=Source.STANDING))
         return found
 
@@ -128,10 +124,7 @@ class Round:
             standing_orders=self.game.settings.times_out,
         )
 
-    def notices(self) -> list[Notice]:
-        return [*self._unheard, *self._posted.notices(), *self.rolls.notices, *self._doubts(), *self._objections()]
-
-    def _can_act(self, who: str) -> bool:
+    def can_act(self, who: str) -> bool:
         return who in self.state.cast and self.state.cast[who].able
 
     def _has_declared(self, who: str, declarations: dict[str, Declaration]) -> bool:
@@ -139,40 +132,3 @@ class Round:
         if not fighter.is_player:
             return fighter.intention is not None
         return who in declarations and declarations[who].source is not Source.STANDING
-
-    def _doubts(self) -> Iterator[Notice]:
-        for who, said in {said.number: (who, said) for who, said in self.doubtful().items()}.values():
-            for doubt in said.reading.doubts:
-                warning = Message("{who}, post {post}: {why}", who=who, post=said.post.id, why=doubt.message())
-                yield notice(Concern.UNCLEAR, warning, post=said.post.id, who=who)
-        for post in self.heard if self.fighting else ():
-            silent = [who for who in post.actors if who not in self.declarations and self._can_act(who)]
-            if silent and post.reading.status is Status.NONE and not post.reading.sure:
-                warning = Message(
-                    "Post {post} by {author} is taken for story, not a move.", post=post.id, author=post.author
-                )
-                yield notice(Concern.UNCLEAR, warning, post=post.id, who=silent[0])
-        for who in self.orders:
-            if self.state.cast[who].intention:
-                warning = Message(
-                    "The intention of {who} is out and binds, so your order is for the next round.", who=who
-                )
-                yield notice(Concern.NOTE, warning, who=who)
-        for who, declared in self._posted.declared.items():
-            if not self._can_act(who):
-                warning = Message(
-                    "{who} cannot act, so post {post} is not played.", who=who, post=declared.action.post.id
-                )
-                yield notice(Concern.NOT_APPLIED, warning, post=declared.action.post.id)
-            elif declared.only_stance and who not in self.orders:
-                warning = Message("{who} has only set a defence, which is taken as the whole turn.", who=who)
-                yield notice(Concern.NOTE, warning, post=declared.action.post.id, who=who)
-
-    def _objections(self) -> Iterator[Notice]:
-        language, posted = self.game.settings.language, self.posted
-        for who, declaration in self.declarations.items():
-            for refused in play.objections(self.state, declaration):
-                warning = Message("{who} will be refused: {why}", who=who, why=describe_refusal(refused, language))
-                yield notice(
-                    Concern.ILLEGAL, warning, who=who, post=posted[who].action.post.id if who in posted else None
-                )
