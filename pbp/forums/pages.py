@@ -8,7 +8,6 @@ from msgspec import DecodeError, ValidationError, json
 from pbp.forums.forum import ForumError, Page, Trouble
 from pbp.forums.profile import Profile
 from pbp.forums.reading.apis import api_engine, preloaded_topic, read_api
-from pbp.forums.reading.charset import page_charset
 from pbp.forums.reading.document import open_page, parse_html
 from pbp.forums.reading.engines import ENGINES, HTML_ENGINES, built_in, engine_named, recognise
 from pbp.forums.reading.feeds import feed_engine, is_feed, read_feed, read_json_feed
@@ -18,7 +17,7 @@ from pbp.forums.reading.posts import find_posts, take_posts
 from pbp.forums.reading.selectors import Element, value
 from pbp.forums.reading.troubles import unknown_engine, why_no_posts
 
-__all__ = ["ENGINES", "detect_engine", "page_charset", "read_page"]
+__all__ = ["ENGINES", "detect_engine", "read_page"]
 
 _LIVE_POST = re.compile(r"<article [^<>]*data-post-id=")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])')

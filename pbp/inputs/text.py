@@ -1,4 +1,4 @@
-"""Text from files and pages, however they were saved."""
+"""Text from files and pipes, however it was saved."""
 
 import codecs
 import re
@@ -23,9 +23,9 @@ _HIGH_BESIDE_HIGH = re.compile(rb"[\xc0-\xff](?=[\xc0-\xff])")
 _HIGH_BESIDE_LATIN = re.compile(rb"[\xc0-\xff](?=[A-Za-z])|(?<=[A-Za-z])[\xc0-\xff]")
 
 
-def decode(data: bytes, declared: str | None = None) -> str:
-    """Lines end in a bare line feed. `declared` is the charset that a page names, which a saved page may belie."""
-    text = data.decode(_encoding(data, declared), errors="replace")
+def decode(data: bytes) -> str:
+    """Lines end in a bare line feed."""
+    text = data.decode(_encoding(data), errors="replace")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -60,13 +60,11 @@ def too_large(source: str, limit: int) -> InputError:
     )
 
 
-def _encoding(data: bytes, declared: str | None) -> str:
+def _encoding(data: bytes) -> str:
     marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
     if unicode := marked or _unmarked_utf16(data[:_SAMPLE_BYTES]):
         return unicode
-    if _is_utf8(data):
-        return "utf-8"
-    return _legacy_codec(declared) or _windows_codepage(data)
+    return "utf-8" if is_utf8(data) else _windows_codepage(data)
 
 
 def _unmarked_utf16(sample: bytes) -> str | None:
@@ -80,22 +78,11 @@ def _count_high_bytes(column: bytes) -> int:
     return sum(map(column.count, _LATIN_OR_CYRILLIC_HIGH_BYTES))
 
 
-def _is_utf8(data: bytes) -> bool:
+def is_utf8(data: bytes) -> bool:
     """Forums cut titles in mid-letter, so a few broken bytes do not make a page windows-1251."""
     text = data.decode("utf-8", errors="replace")
     broken = text.count("\ufffd") - data.count("\ufffd".encode())
     return not broken or broken < len(text) - len(text.encode("ascii", errors="ignore")) - broken
-
-
-def _legacy_codec(declared: str | None) -> str | None:
-    try:
-        name = codecs.lookup(declared or "").name
-        b"\xff".decode(name, errors="replace")  # Python also has codecs that are no charsets, such as base64
-    except (LookupError, ValueError):
-        return None
-    if name.startswith("utf") or name == "ascii":
-        return None
-    return "cp1252" if name == "iso8859-1" else name  # as browsers read it
 
 
 def _windows_codepage(data: bytes) -> str:

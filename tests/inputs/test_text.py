@@ -18,21 +18,6 @@ def test_western_accents_are_not_taken_for_russian():
     assert decode("Zoë’s épée".encode("cp1252")) == "Zoë’s épée"
 
 
-@pytest.mark.parametrize(
-    ("encoding", "declared"),
-    [
-        ("koi8-r", "KOI8-R"),
-        ("utf-8", "windows-1251"),
-        ("cp1251", "utf-8"),
-        ("cp1251", "no such charset"),
-        ("cp1251", "base64"),
-        ("cp1251", "idna"),
-    ],
-)
-def test_a_declared_charset_is_used_only_where_it_can_be_true(encoding, declared):
-    assert decode(RUSSIAN.encode(encoding), declared) == RUSSIAN
-
-
 def test_a_letter_cut_in_half_leaves_the_rest_utf8():
     assert decode("Склеп".encode()[:-1] + b" " + RUSSIAN.encode()) == "Скле\ufffd " + RUSSIAN
 

@@ -1,9 +1,14 @@
-"""A page's real charset. Servers and pages both declare wrong ones, so the bytes have the last word."""
+"""A page's real charset. Servers and pages both declare wrong ones, so the bytes have the last word.
+
+`pbp.inputs.text` only has to read a file. A page also makes claims, and a reply must be sent in its charset, by name.
+"""
 
 import codecs
 import re
 
 from bs4.dammit import EncodingDetector
+
+from pbp.inputs.text import is_utf8
 
 _MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 _HEAD = 8192
@@ -23,7 +28,7 @@ def page_charset(content: bytes, declared: str | None = None) -> str:
     claims = [name for name in map(_web_name, (declared, own)) if name]
     if content.isascii():
         return claims[0] if claims else "utf-8"
-    if _is_utf8(content):
+    if is_utf8(content):
         return "utf-8"
     claims = [name for name in claims if name != "utf-8"]
     if other := next((name for name in claims if name not in (_WESTERN, _CYRILLIC, _KOI8)), None):
@@ -38,7 +43,7 @@ def page_text(content: bytes, declared: str | None = None) -> str:
 def _marked_or_wide(content: bytes) -> str | None:
     for mark, name in _MARKS:
         # A PHP file saved with a mark puts it before a page in any charset.
-        if content.startswith(mark) and (name != "utf-8" or _is_utf8(content)):
+        if content.startswith(mark) and (name != "utf-8" or is_utf8(content)):
             return name
     head = content[:_HEAD]
     if head.count(0) > len(head) // 4:
@@ -52,13 +57,6 @@ def _web_name(label: str | None) -> str | None:
     except (LookupError, ValueError):
         return None
     return _WEB_NAMES.get(name, name) if _WEB_CHARSET.match(name) else None
-
-
-def _is_utf8(content: bytes) -> bool:
-    """A few broken letters, as in a title cut short by bytes, do not make it another charset."""
-    text = content.decode("utf-8", "replace")
-    broken = text.count("\ufffd") - content.count("\ufffd".encode())
-    return not broken or broken < (len(text) - len(text.encode("ascii", "ignore"))) / 2
 
 
 def _cyrillic(content: bytes) -> str | None:

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from bs4 import BeautifulSoup, Tag
 
-from pbp.forums.pages import page_charset
+from pbp.forums.reading.charset import page_charset
 from pbp.forums.wire.addresses import joined
 from pbp.forums.wire.boards import Board
 from pbp.forums.wire.client import Client

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from pbp.forums.forum import ForumError, Login, Page, Trouble
-from pbp.forums.pages import detect_engine, page_charset
+from pbp.forums.pages import detect_engine
+from pbp.forums.reading.charset import page_charset
 from pbp.forums.reading.engines import engine_named
 from pbp.forums.thread import Thread
 from pbp.forums.wire.addresses import tidy

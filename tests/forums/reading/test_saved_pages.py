@@ -3,7 +3,8 @@ import quopri
 
 import pytest
 
-from pbp.forums.pages import page_charset, read_page
+from pbp.forums.pages import read_page
+from pbp.forums.reading.charset import page_charset
 from tests.support.pages import thread_page
 
 
@@ -12,7 +13,9 @@ def declaring(charset):
 
 
 @pytest.mark.parametrize("real", ["utf-8", "utf-8-sig", "windows-1251", "koi8-r", "utf-16", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("claimed", ["utf-8", "windows-1251", "ISO-8859-1", "utf-16", "rot13", "nonsense"])
+@pytest.mark.parametrize(
+    "claimed", ["utf-8", "windows-1251", "ISO-8859-1", "utf-16", "rot13", "base64", "idna", "nonsense"]
+)
 def test_russian_reads_rightly_whatever_is_declared(real, claimed):
     assert read_page(declaring(claimed).encode(real), charset=claimed) == read_page(thread_page().encode())
 
