@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from pbp.dice import receipts
 from pbp.dice.chain import LAST_PHASE, key_for
-from pbp.dice.findings import Code
+from pbp.dice.findings import Code, Level
 from pbp.errors import InputError, PbpError
 from pbp.game import queue
 from pbp.game.audit import audit, bare_text
@@ -126,6 +126,35 @@ def test_the_dice_of_a_campaign_a_scene_or_some_rounds_can_be_checked(campaign, 
 @pytest.mark.parametrize("format", PROVING)
 def test_a_log_carries_exactly_the_receipts_of_its_thread(campaign, format):
     assert receipts.read(bare_text(log_of(campaign, format))) == receipts.read(bare_text("\n".join(campaign.thread)))
+
+
+@pytest.fixture(scope="module")
+def renewed(tmp_path_factory):
+    """Two rounds of one scene, between which it runs out of phases and gets new keys."""
+    table = Table(tmp_path_factory.mktemp("renewed"))
+    table.start()
+    with table.app.changing(table.name) as game:
+        game.record.keys.phase.number = LAST_PHASE
+    table.play_round()
+    table.publish("opening")
+    table.play_round()
+    return table
+
+
+def test_a_renewal_of_keys_leaves_the_log_one_scene(renewed):
+    assert len(json.loads(log_of(renewed, "json"))["scenes"]) == 1
+    assert outline(renewed) == [("opening", 1, False), ("round", 1, False), ("renewal", 2, False), ("round", 2, False)]
+
+
+@pytest.mark.parametrize("format", PROVING)
+@pytest.mark.parametrize("rounds", [None, (2, 2)])
+def test_a_log_across_a_renewal_proves_the_dice_of_both_chains(renewed, format, rounds):
+    report = checked(renewed, format, rounds=rounds)
+    assert phases(report) == [("crypt", [LAST_PHASE]), ("crypt2", [1])]
+    assert [Code.NOT_CLOSED in {each.code for each in scene.findings} for scene in report.scenes] == [False, True]
+    # The one failure is the phases that the fixture jumped over.
+    (failure,) = (finding for finding in report.all_findings() if finding.code.level is Level.FAILURE)
+    assert failure == Code.GAP.found(phases=f"1–{LAST_PHASE - 1}")
 
 
 def test_replaced_posts_are_marked_and_a_range_keeps_them_with_what_replaced_them(campaign):
