@@ -7,6 +7,7 @@ import click
 
 from pbp.cli.common import open_app, say, show
 from pbp.errors import InputError
+from pbp.inputs.saving import saving
 from pbp.messages import Message
 
 _ROUNDS = re.compile(r"\s*([0-9]{1,9})\s*(?:(?:[-–—]|\.\.)\s*([0-9]{1,9})\s*)?")
@@ -88,12 +89,8 @@ def _span(typed: str) -> tuple[int, int]:
 
 
 def _save(content: bytes, file: Path) -> None:
-    try:
+    with saving(file):
         file.write_bytes(content)
-    except OSError as error:
-        raise InputError(
-            "{file} cannot be written: {reason}. Name a file in a folder of yours.", file=file, reason=error.strerror
-        ) from None
     say(Message("Saved as {file}.", file=str(file)))
 
 

@@ -2,12 +2,15 @@
 
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from pbp.cli.common import terminal_language
-from pbp.errors import InputError, PbpError
+from pbp.cli.common import show, terminal_language
+from pbp.errors import PbpError
+from pbp.inputs.saving import saving
 from pbp.messages import LANGUAGES, Language, Message
 
 _language_option = click.option(
@@ -27,16 +30,15 @@ def verify(sources: tuple[str, ...], language: Language, as_json: bool) -> None:
     from pbp.dice.verdict import as_data, as_lines, first_failure, verdict
     from pbp.game.audit import audit
 
-    try:
+    with _failing_in(language):
         report = audit(sources)
-    except PbpError as error:
-        sys.exit(f"pbp: {error.message.text(language)}")
     if as_json:
         click.echo(json.dumps(as_data(report, language), ensure_ascii=False, indent=2))
     elif report.scenes:
-        click.echo("\n".join(as_lines(report, language)))
+        show("\n".join(as_lines(report, language)))
     if not report.passed:
-        sys.exit(f"pbp: {first_failure(report, language)}")
+        show(f"pbp: {first_failure(report, language)}", aside=True)
+        sys.exit(1)
     if not as_json:
         click.echo(verdict(report).text(language))
 
@@ -55,13 +57,18 @@ def verifier(file: Path | None, language: Language) -> None:
     if file is None:
         click.echo(page)
         return
-    try:
+    with _failing_in(language), saving(file):
         file.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise InputError(
-            "{file} cannot be written: {reason}. Name a file in a folder of yours.", file=file, reason=error.strerror
-        ) from None
     click.echo(Message("Wrote {file}. Give it to your players: it opens in any browser.", file=file).text(language))
+
+
+@contextmanager
+def _failing_in(language: Language) -> Iterator[None]:
+    """Left to `main`, an error would be in the terminal's language."""
+    try:
+        yield
+    except PbpError as error:
+        sys.exit(f"pbp: {error.message.text(language)}")
 
 
 COMMANDS = [verify, verifier]

@@ -21,6 +21,7 @@ from pbp.game.shelves import (
     typed_key,
     value_of,
 )
+from pbp.inputs.saving import saving
 from pbp.inputs.shape import Where
 from pbp.inputs.toml import read_toml
 from pbp.messages import LANGUAGES, Language, Message
@@ -119,14 +120,10 @@ def write_new(path: Path, text: str) -> bool:
     """False, with nothing written, if the file is there already."""
     if path.exists():
         return False
-    try:
+    with saving(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
-    except OSError as error:
-        raise InputError(
-            "{file} cannot be written: {reason}. Choose another folder.", file=str(path), reason=error.strerror
-        ) from None
     return True
 
 

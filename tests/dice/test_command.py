@@ -120,3 +120,15 @@ def test_the_verifier_is_written_to_a_file_or_refused_in_words(tmp_path):
     assert run_pbp("verifier", "--language", "ru", tmp_path / "кубики.html").returncode == 0
     assert (tmp_path / "кубики.html").read_text(encoding="utf-8") == verifier_page("ru")
     assert "cannot be written" in run_pbp("verifier", tmp_path / "gone" / "dice.html").stderr
+
+
+def test_the_verifier_is_refused_in_the_language_asked_for(tmp_path):
+    done = run_pbp("verifier", "--language", "ru", tmp_path / "gone" / "dice.html", env={"LANGUAGE": "en"})
+    assert "Не удалось записать" in done.stderr
+
+
+def test_an_authors_name_cannot_steer_the_terminal():
+    with board() as forum:
+        topic, _, _ = play(forum)
+        topic.add("Ев\x9b2Jа", f"[code]{FORGED}[/code]")
+        assert "Ев2Jа" in run_pbp("verify", topic.url).stdout
