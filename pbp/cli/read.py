@@ -1,12 +1,14 @@
 """Looking at one page of a thread, with no configuration."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from pbp.cli.common import show
+from pbp.cli.common import show, terminal_language
+from pbp.messages import Message
 
 if TYPE_CHECKING:
     from pbp.forums.forum import Page, Post
@@ -70,12 +72,8 @@ def learn(file: Path, examples: tuple[tuple[str, str], ...]) -> None:
     profile = learn_profile(content, examples)
     page = read_page(content, profile=profile)
     click.echo(tomlkit.dumps({"game": {"profile": to_builtins(profile)}}))
-    click.echo(f"# Put the table above under your [[game]]. It reads {len(page.posts)} posts on this page:")
-    for post in page.posts:
-        show(f"#   {_heading(post)}: {' '.join(post.text.split())[:_PREVIEW]}")
-    click.echo(f"# Next page: {page.next}" if page.next else "# No link to a next page was found.")
-    if not profile.id:
-        click.echo("# The page gives its posts no ids, so an edited post will look like a new one.")
+    for line in _findings(page, profile):
+        show(f"# {line}")
 
 
 def _saved_page(path: Path) -> bytes:
@@ -118,14 +116,36 @@ def _as_json(page: "Page") -> str:
 
 
 def _as_text(page: "Page") -> str:
-    parts = [f"{page.title} ({page.engine}, posts: {len(page.posts)})".lstrip()]
+    count = Message("posts: {count}", count=len(page.posts))
+    parts = [f"{page.title} ({page.engine}, {_said(count)})".lstrip()]
     parts += [f"{_heading(post)}\n{post.text}" for post in page.posts]
-    return "\n\n".join([*parts, f"Next page: {page.next}"] if page.next else parts)
+    return "\n\n".join([*parts, _next_page(page.next)] if page.next else parts)
+
+
+def _findings(page: "Page", profile: "Profile") -> Iterator[str]:
+    """What a learnt profile reads, for the GM to check."""
+    yield _said(
+        Message("Put the table above under your [[game]]. It reads {count} posts on this page:", count=len(page.posts))
+    )
+    for post in page.posts:
+        yield f"  {_heading(post)}: {' '.join(post.text.split())[:_PREVIEW]}"
+    yield _next_page(page.next) if page.next else _said(Message("No link to a next page was found."))
+    if not profile.id:
+        yield _said(Message("The page gives its posts no ids, so an edited post will look like a new one."))
 
 
 def _heading(post: "Post") -> str:
     when = f", {post.posted_at:%Y-%m-%d %H:%M} UTC" if post.posted_at else ""
-    return f"#{post.id} {post.author}{when}{', edited' if post.edited else ''}"
+    heading = f"#{post.id} {post.author}{when}"
+    return _said(Message("{post}, edited", post=heading)) if post.edited else heading
+
+
+def _next_page(url: str) -> str:
+    return _said(Message("Next page: {url}", url=url))
+
+
+def _said(message: Message) -> str:
+    return message.text(terminal_language())
 
 
 COMMANDS = [read, learn]

@@ -103,3 +103,12 @@ def test_read_shows_each_post_under_its_author(tmp_path):
     page = tmp_path / "thread.html"
     page.write_text(thread_page(), encoding="utf-8")
     assert "Ярослава, 2026-03-01 10:20 UTC\nЛечу Брана и отхожу." in run_pbp("read", page).stdout
+
+
+def test_read_and_learn_speak_the_terminals_language(tmp_path):
+    page, profile, russian = tmp_path / "thread.html", tmp_path / "profile.toml", {"LANGUAGE": "ru"}
+    page.write_text(CARDS, encoding="utf-8")
+    learnt = run_pbp("learn", page, "--post", *EXAMPLES[0], "--post", *EXAMPLES[1], env=russian).stdout
+    assert "Постов, прочитанных на этой странице: 4" in learnt
+    profile.write_text(learnt, encoding="utf-8")
+    assert "постов: 4)" in run_pbp("read", page, "--profile", profile, env=russian).stdout
