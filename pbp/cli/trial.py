@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pbp.cli.common import print_json, show, terminal_language
+from pbp.cli.simulate import scenes_folder
 from pbp.forums.forum import Manner, Markup
 from pbp.messages import LANGUAGES, Language
 
@@ -36,12 +37,12 @@ def trial(files: tuple[Path, ...], as_json: bool, language: Language, markup: Ma
     """Play scripted rounds, with no game and no state, and print their posts."""
     from zoneinfo import ZoneInfo
 
-    from pbp.game.library import scene_data
+    from pbp.game.library import try_scene_file
     from pbp.render.report import Style
-    from pbp.rules.script import run_script
 
+    folder = scenes_folder()
     for place, file in enumerate(files):
-        played = run_script(scene_data(file), str(file))
+        played = try_scene_file(file, folder)
         for warning in played.scene.warnings:
             show(f"pbp: {warning.text(language)}", aside=True)
         if as_json:

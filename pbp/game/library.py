@@ -27,6 +27,7 @@ from pbp.inputs.toml import read_toml
 from pbp.messages import LANGUAGES, Language, Message
 from pbp.names import name_key
 from pbp.rules.scene import Scene, load_newcomers, load_scene
+from pbp.rules.script import Trial, run_script
 from pbp.rules.state import Fighter, State
 from pbp.rules.systems import find_system
 
@@ -48,13 +49,18 @@ def load_scene_file(path: Path, folder: Path | None = None) -> Scene:
 def scene_from(typed: dict[str, Any], path: Path, folder: Path | None) -> Scene:
     """What the file at `path` would load as if it held this."""
     data, warnings = _written_out(typed, path, folder)
-    scene = load_scene(data, str(path))
-    return replace(scene, warnings=(*warnings, *scene.warnings))
+    return _warned(load_scene(data, str(path)), warnings)
 
 
-def scene_data(path: Path, folder: Path | None = None) -> dict[str, Any]:
-    """The scene's file as if it took nothing from other files."""
-    return _written_out(read_toml(path), path, folder)[0]
+def try_scene_file(path: Path, folder: Path | None) -> Trial:
+    """Plays the scripted rounds of a scene, which borrows as it would in a game."""
+    data, warnings = _written_out(read_toml(path), path, folder)
+    trial = run_script(data, str(path))
+    return replace(trial, scene=_warned(trial.scene, warnings))
+
+
+def _warned(scene: Scene, of_borrowing: tuple[Message, ...]) -> Scene:
+    return replace(scene, warnings=(*of_borrowing, *scene.warnings))
 
 
 def list_scenes(folder: Path) -> list[ListedScene]:

@@ -1,7 +1,7 @@
 import pytest
 
 from pbp.errors import InputError
-from pbp.game.library import list_entries, list_scenes, load_scene_file, newcomers, scene_data, starter_scene
+from pbp.game.library import list_entries, list_scenes, load_scene_file, newcomers, starter_scene, try_scene_file
 from pbp.rules.keys import Side, Tactic
 
 RAT = """
@@ -142,9 +142,10 @@ def test_entries_taken_from_each_other_are_refused(scene, write):
     assert "in a circle" in fault(scene, 'from = "A"')
 
 
-def test_scene_data_is_the_file_with_everything_written_out(write):
+def test_a_trial_borrows_as_a_game_does(write):
     path = write("cellar.toml", 'system = "fudge"\n[[cast]]\nfrom = "Eve"\nmass = 2')
-    assert scene_data(path)["cast"] == [{"side": "players", "name": "Eve", "player": "eve", "mass": 2}]
+    (eve,) = try_scene_file(path, None).scene.state.cast.values()
+    assert (eve.side, eve.name, eve.player, eve.sheet.mass) == (Side.PLAYERS, "Eve", "eve", 2)
 
 
 def test_scenes_are_listed_without_the_shelves_and_with_those_that_are_broken(write, folder):

@@ -2,6 +2,7 @@ import json
 
 from pbp.game.library import starter_scene
 from tests.support.command import run_pbp
+from tests.support.table import write_config
 
 SCENE = """
 system = "fudge"
@@ -28,3 +29,13 @@ def test_a_trial_prints_its_posts_in_the_language_markup_and_words_asked_for(tmp
 def test_a_scene_that_borrows_from_the_bestiary_can_be_tried():
     done = run_pbp("try", starter_scene("fudge", "en"))
     assert "Elder ghoul" in done.stdout
+
+
+def test_a_trial_borrows_from_the_gms_folder_and_says_what_it_took_from_the_starter_set(tmp_path):
+    scene = tmp_path / "scenes" / "act one" / "crypt.toml"
+    scene.parent.mkdir(parents=True)
+    scene.write_text('system = "fudge"\ncast = [{ from = "Kira" }, { from = "Elder ghoul" }]', encoding="utf-8")
+    (tmp_path / "scenes" / "characters.toml").write_text('name = "Kira"', encoding="utf-8")
+    done = run_pbp("--config", write_config(tmp_path), "try", scene, "--json", "--language", "en")
+    assert "taken from the starter set: Elder ghoul." in done.stderr
+    assert json.loads(done.stdout)["order"] == ["Kira", "Elder ghoul"]
