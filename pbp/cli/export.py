@@ -30,7 +30,7 @@ _gm_option = click.option("--gm", "for_gm", is_flag=True, help="Include what is 
     "--split",
     type=int,
     is_flag=False,
-    flag_value=0,
+    flag_value=0,  # exporting.FORUMS_LIMIT, which is slow to import
     metavar="[LENGTH]",
     help="Cut md or bbcode into posts of this many characters. Default: the forum's limit.",
 )

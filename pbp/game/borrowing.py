@@ -28,17 +28,17 @@ class Borrower:
         self._system = system
         self._read = read
         self._aliases = Aliases(system.aliases).by_key
-        self._examples: dict[str, None] = {}
+        self._from_starter: dict[str, None] = {}  # a set that keeps its order
         self._borrowed = False
-        self._suspects: list[InputError] = []
+        self._suspects: list[InputError] = []  # the faults that borrowed entries have on their own
 
     @property
     def warnings(self) -> tuple[Message, ...]:
         unread = [error.message for shelves in self._folders for error in shelves.problems] if self._borrowed else []
         examples = Message(
-            "Not in your files, so taken from the starter set: {names}.", names=", ".join(self._examples)
+            "Not in your files, so taken from the starter set: {names}.", names=", ".join(self._from_starter)
         )
-        return (*unread, examples) if self._examples else tuple(unread)
+        return (*unread, examples) if self._from_starter else tuple(unread)
 
     def written_out(self, table: Mapping[str, Any], where: Where, base: Entry | None = None) -> dict[str, Any]:
         """`base` stands for the table's `from`. A fault that the sheet has borrowed is reported in its own file."""
@@ -79,6 +79,7 @@ class Borrower:
             return own
         entry = self._find(name, where, chain, gear=True)
         base = self._item(entry.data, entry.where, (*chain, entry))
+        # An item can be checked only on a sheet, so it is given the barest one that loads.
         health = {self._system.health.value: 1} if hasattr(self._system.sheet_type, self._system.health) else {}
         self._suspect(
             {"name": entry.name, "side": Side.ENEMIES.value, "gear": [base], **health}, Where(str(entry.file))
@@ -89,7 +90,7 @@ class Borrower:
         self._borrowed = True
         if len(chain) > MAX_DEPTH:
             raise where.error(Message("more than {most} entries are taken one from another.", most=MAX_DEPTH))
-        kindred = [[entry for entry in each.entries if (entry.shelf is Shelf.GEAR) == gear] for each in self._folders]
+        kindred = [[entry for entry in each.entries if entry.is_gear == gear] for each in self._folders]
         for entries in kindred:
             found = [entry for entry in entries if self._answers(entry, name) and entry not in chain]
             if len(found) > 1:
@@ -100,13 +101,13 @@ class Borrower:
         raise where.error(self._unknown(name, [entry for entries in kindred for entry in entries], gear=gear))
 
     def _answers(self, entry: Entry, name: str) -> bool:
-        return entry.system in (None, self._system.name) and name_key(entry.name) == name_key(name)
+        return entry.suits(self._system.name) and name_key(entry.name) == name_key(name)
 
     def _noted(self, entry: Entry, chain: tuple[Entry, ...]) -> Entry:
         if entry.starter:
             self._require_every_file()
             if not any(link.starter for link in chain):
-                self._examples[entry.name] = None
+                self._from_starter[entry.name] = None
         return entry
 
     def _require_every_file(self) -> None:
@@ -119,14 +120,8 @@ class Borrower:
         if any(self._answers(entry, name) for entry in entries):
             return Message("“{name}” is taken from itself, in a circle. Remove one “from”.", name=name)
         if other := next((entry for entry in entries if name_key(entry.name) == name_key(name)), None):
-            return Message(
-                "“{name}” in {file} is written for {other}, and this is {system}.",
-                name=name,
-                file=str(other.file),
-                other=other.system,
-                system=self._system.name,
-            )
-        usable = [entry.name for entry in entries if entry.system in (None, self._system.name)]
+            return other.unsuited_to(self._system.name)
+        usable = [entry.name for entry in entries if entry.suits(self._system.name)]
         if like := closest(name, usable, most=1):
             return Message("there is no “{name}”. Did you mean “{like}”?", name=shorten(name), like=like[0])
         if gear:

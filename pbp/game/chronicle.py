@@ -12,10 +12,14 @@ from pbp.store.plans import Plan
 _MENDING = (Occasion.CORRECTION, Occasion.REOPENING)
 
 
+def is_told(entry: Entry, for_gm: bool) -> bool:
+    return entry.published or (for_gm and not entry.undone)
+
+
 def chapters(game: Game, scene: int | None = None, *, for_gm: bool = False) -> Iterator[Chapter]:
     """Oldest first. Players get what is published; the GM also what is approved, and secret, but no key of it."""
     entries = game.journal.entries(scene)
-    told = [entry for entry in entries if entry.published or (for_gm and not entry.undone)]
+    told = [entry for entry in entries if is_told(entry, for_gm)]
     # Until its correction is out, an undone result stands as the thread shows it.
     last_mended = max((entry.id for entry in told if entry.occasion in _MENDING), default=0)
     for entry in told:

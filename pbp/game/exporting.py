@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from pbp.errors import InputError
 from pbp.game.app import App, Game
-from pbp.game.chronicle import chapters
+from pbp.game.chronicle import chapters, is_told
 from pbp.game.wording import style_of
 from pbp.names import find_name
 from pbp.render import posts
@@ -86,7 +86,7 @@ def players_guide(app: App, name: str) -> str:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A long log is a great many objects with no cycles, and searching them for garbage took a quarter of the time."""
+    """A long log is a great many objects with no cycles, so searching them for garbage is time lost."""
     was_running = gc.isenabled()
     gc.disable()
     try:
@@ -110,7 +110,7 @@ def _check_split(chosen: Format, split: int) -> None:
 
 
 def _limit(split: int, style: Style) -> int:
-    return split or style.manner.max_length or _COMMON_LIMIT
+    return (style.manner.max_length or _COMMON_LIMIT) if split == FORUMS_LIMIT else split
 
 
 def _log_of(game: Game, for_gm: bool, scene: int | None, rounds: tuple[int, int] | None) -> Log:
@@ -122,7 +122,7 @@ def _log_of(game: Game, for_gm: bool, scene: int | None, rounds: tuple[int, int]
 
 
 def _scene_number(game: Game, wanted: int | None, for_gm: bool) -> int:
-    numbers = {entry.scene for entry in game.journal.entries() if entry.published or (for_gm and not entry.undone)}
+    numbers = {entry.scene for entry in game.journal.entries() if is_told(entry, for_gm)}
     if not numbers:
         raise InputError("{game} has no published scene yet. Post an opening first.", game=game.name)
     if wanted is None:

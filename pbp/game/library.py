@@ -86,7 +86,7 @@ def _on_shelves(folder: Path | None, system: str, *, gear: bool) -> list[Entry]:
     entries: dict[str, Entry] = {}
     for shelves in _shelves([folder] if folder else [], name):
         for entry in shelves.entries:
-            if (entry.shelf is Shelf.GEAR) == gear and entry.system in (None, name):
+            if entry.is_gear == gear and entry.suits(name):
                 entries.setdefault(name_key(entry.name), entry)
     return list(entries.values())
 
@@ -178,21 +178,15 @@ def _shelves(folders: Iterable[Path], system: str) -> list[Shelves]:
 
 def _only_entry(file: Path, system: str) -> Entry:
     shelf = Shelf.BESTIARY if shelf_of(file) is Shelf.BESTIARY else Shelf.CHARACTERS
-    entries = [entry for entry in read_entries(file, shelf) if entry.shelf is not Shelf.GEAR]
+    entries = [entry for entry in read_entries(file, shelf) if not entry.is_gear]
     if len(entries) != 1:
         raise InputError(
             "{file} holds {count} sheets. Give a file with one, or the name of an entry.",
             file=str(file),
             count=len(entries),
         )
-    if entries[0].system not in (None, system):
-        raise InputError(
-            "“{name}” in {file} is written for {other}, and this is {system}.",
-            name=entries[0].name,
-            file=str(file),
-            other=entries[0].system,
-            system=system,
-        )
+    if not entries[0].suits(system):
+        raise InputError("{problem}", problem=entries[0].unsuited_to(system))
     return entries[0]
 
 

@@ -46,7 +46,23 @@ class Entry(Struct, frozen=True):
 
     @property
     def where(self) -> Where:
-        return Where(str(self.file)).at("gear" if self.shelf is Shelf.GEAR else "cast").entry(0, self.name)
+        return Where(str(self.file)).at("gear" if self.is_gear else "cast").entry(0, self.name)
+
+    @property
+    def is_gear(self) -> bool:
+        return self.shelf is Shelf.GEAR
+
+    def suits(self, system: str) -> bool:
+        return self.system in (None, system)
+
+    def unsuited_to(self, system: str) -> Message:
+        return Message(
+            "“{name}” in {file} is written for {other}, and this is {system}.",
+            name=self.name,
+            file=str(self.file),
+            other=self.system,
+            system=system,
+        )
 
 
 class Shelves(Struct, frozen=True):
