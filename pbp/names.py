@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from pbp.messages import Message
+
 _SEPARATORS = re.compile(r"[\s_\-‐‑–—]+")
 _LEAST_LIKENESS = 60
 
@@ -27,3 +29,8 @@ def closest(typed: str, names: Iterable[str], most: int = 3) -> list[str]:
         typed, list(names), scorer=fuzz.ratio, processor=name_key, limit=most, score_cutoff=_LEAST_LIKENESS
     )
     return [name for name, _, _ in found]
+
+
+def did_you_mean(typed: str, names: Iterable[str]) -> Message | None:
+    like = closest(typed, names, most=1)
+    return Message("Did you mean “{name}”?", name=like[0]) if like else None

@@ -10,7 +10,7 @@ from pbp.inputs.choices import Aliases
 from pbp.inputs.shape import Where, shape
 from pbp.inputs.where import MAX_DEPTH, shorten
 from pbp.messages import Message
-from pbp.names import closest, name_key
+from pbp.names import did_you_mean, name_key
 from pbp.rules.entries import read_entry
 from pbp.rules.keys import Side
 from pbp.rules.moves import Standing
@@ -122,8 +122,8 @@ class Borrower:
         if other := next((entry for entry in entries if name_key(entry.name) == name_key(name)), None):
             return other.unsuited_to(self._system.name)
         usable = [entry.name for entry in entries if entry.suits(self._system.name)]
-        if like := closest(name, usable, most=1):
-            return Message("there is no “{name}”. Did you mean “{like}”?", name=shorten(name), like=like[0])
+        if hint := did_you_mean(name, usable):
+            return Message("there is no “{name}”. {hint}", name=shorten(name), hint=hint)
         if gear:
             return Message(
                 'there is no “{name}” in the gear folder. Add it there, or write {{ name = "{name}", kind = "item" }}.',

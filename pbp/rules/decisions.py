@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pbp.errors import InputError
 from pbp.messages import Message
-from pbp.names import closest, find_name
+from pbp.names import did_you_mean, find_name
 from pbp.rules import rulings
 from pbp.rules.abilities import LARGEST_MODIFIER
 from pbp.rules.bonuses import begin_effect
@@ -47,9 +47,7 @@ def subject(table: Table, typed: str) -> Fighter:
 
 def _unknown(typed: str, known: Iterable[str]) -> NoReturn:
     names = list(known)
-    like = closest(typed, names, most=1)
-    hint = Message("Did you mean “{name}”?", name=like[0]) if like else None
-    hint = hint or Message("There is: {names}.", names=", ".join(names) or "—")
+    hint = did_you_mean(typed, names) or Message("There is: {names}.", names=", ".join(names) or "—")
     raise InputError("There is no “{name}” here. {hint}", name=typed, hint=hint)
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from pbp.inputs.shape import Where
 from pbp.messages import Message
-from pbp.names import closest
+from pbp.names import did_you_mean
 from pbp.rules.abilities import AbilityKind
 from pbp.rules.fudge.checks import ATTRIBUTES, SKILLS
 from pbp.rules.fudge.house_rules import rules_of
@@ -122,10 +122,8 @@ def doubts(sheet: FudgeSheet) -> Iterator[Message]:
             yield Message("{attribute} is {value}, outside the book's range of -2 to +3.", attribute=name, value=value)
     spellings = [*SKILLS, *(alias for alias, key in ALIASES.items() if key in SKILLS)]
     for skill in sheet.skills:
-        if skill not in SKILLS and (like := closest(skill, spellings, most=1)):
-            yield Message(
-                "“{skill}” is played as a skill of your own. Did you mean “{name}”?", skill=skill, name=like[0]
-            )
+        if skill not in SKILLS and (hint := did_you_mean(skill, spellings)):
+            yield Message("“{skill}” is played as a skill of your own. {hint}", skill=skill, hint=hint)
     if Defence.PARRY in sheet.defence and Defence.PARRY not in sheet.skills:
         yield Message("defence lists parry, which needs the parry skill.")
 
