@@ -7,6 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from pbp.errors import InputError
+from pbp.inputs.scalars import PLAIN_SIGNS
 
 MOST_DICE = 100
 MOST_SIDES = 1_000_000
@@ -15,7 +16,6 @@ FUDGE_DICE = 4
 FUDGE_SIDES = 6
 _PERCENTILE_SIDES = 100
 _TERM = re.compile(r"([+-])(?:([0-9]*)[dдкk]([0-9]+|[fф%])|([0-9]+))")
-_SIGNS = str.maketrans("−–—", "---")
 
 
 class Handful(Struct, frozen=True, omit_defaults=True):
@@ -39,7 +39,8 @@ def parse_formula(text: str) -> Formula:
     """Raises InputError for what is no formula, or is past the limits."""
     if len(text) > LONGEST_FORMULA:
         raise InputError("A roll can be {most} characters long at most.", most=LONGEST_FORMULA)
-    tidy = re.sub(r"\s*([+-])\s*", r"\1", unicodedata.normalize("NFKC", text).casefold().translate(_SIGNS).strip())
+    plain = unicodedata.normalize("NFKC", text).casefold().translate(PLAIN_SIGNS)
+    tidy = re.sub(r"\s*([+-])\s*", r"\1", plain.strip())
     signed = tidy if tidy.startswith(("+", "-")) else f"+{tidy}"
     terms = _TERM.findall(signed)
     dice = tuple(_handful(sign, count, sides) for sign, count, sides, _ in terms if sides)

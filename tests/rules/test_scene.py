@@ -125,6 +125,11 @@ def test_a_roll_is_read_as_people_type_it(typed, tidy):
     assert str(parse_formula(typed)) == tidy
 
 
+@pytest.mark.parametrize("minus", "-−–—‐‑")
+def test_any_minus_of_a_sheet_is_one_in_a_roll(minus):
+    assert str(parse_formula(f"2d6{minus}1")) == "2d6-1"
+
+
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
+from pbp.inputs.scalars import PLAIN_SIGNS
 from pbp.inputs.shape import Where
 from pbp.messages import Message
 from pbp.names import did_you_mean
@@ -81,7 +82,7 @@ def _resistance(amount: int | str, where: Where) -> int | str:
         return amount
     if canonical(amount) in ("immune", "иммунитет"):
         return IMMUNE
-    share = _SHARE.fullmatch(amount.strip().replace("−", "-"))
+    share = _SHARE.fullmatch(amount.strip().translate(PLAIN_SIGNS))
     if not share or int(share[1]) > 100:
         raise where.error(Message('write points, as in 2, or a share up to "100%", as in "50%".'))
     return f"{int(share[1])}%"

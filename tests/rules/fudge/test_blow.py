@@ -212,7 +212,9 @@ def test_damage_to_will_skips_armour_and_ward():
     assert (foe["will"], foe["ward"], foe["vitality"]) == (5, 5, 20)
 
 
-@pytest.mark.parametrize(("resistance", "dealt"), [(2, 5), (-2, 9), ("50%", 3), ("-100%", 14), (9, 1), ("immune", 0)])
+@pytest.mark.parametrize(
+    ("resistance", "dealt"), [(2, 5), (-2, 9), ("50%", 3), ("-100%", 14), ("–100%", 14), (9, 1), ("immune", 0)]
+)
 def test_resistance_to_a_source_changes_damage_and_only_immunity_gives_none(resistance, dealt):
     assert blow(ada=sword(source="Fire"), foe={"resist": {"fire": resistance}}).dealt == dealt
 
