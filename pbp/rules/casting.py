@@ -154,5 +154,5 @@ def _caught(turn: Turn, use: Use) -> list[str]:
             concerned = other is not me if state.map else hostile and not other.hidden and not other.down
         return concerned and any(distance(centre, other.at) <= ability.area for centre in centres)
 
-    others = [other.name for other in state.cast.values() if not other.dead and not other.gone and inside(other)]
+    others = [other.name for other in state.cast.values() if other.in_play and inside(other)]
     return list(dict.fromkeys([*use.targets, *others]))

@@ -89,7 +89,7 @@ def _push(table: Table, by: str, who: str, cells: int) -> None:
         table.tell(who, Happening.PUSHED, number=cells, target=by)
         return
     grid = grid_of(table.state.map)
-    taken = {other.at for other in table.cast.values() if not other.dead and not other.gone}
+    taken = {other.at for other in table.cast.values() if other.in_play}
     (x, y), (from_x, from_y) = point(start), point(origin)
     across, down = _sign((x - from_x) * cells), _sign((y - from_y) * cells)
     path = []

@@ -14,7 +14,7 @@ def in_round(state: State) -> list[Fighter]:
     return [
         fighter
         for fighter in state.cast.values()
-        if fighter.joins <= state.round and (fighter.name in state.order or not (fighter.dead or fighter.gone))
+        if fighter.joins <= state.round and (fighter.name in state.order or fighter.in_play)
     ]
 
 

@@ -35,9 +35,7 @@ def free_cell(state: State, name: str, typed: str, *, nearby: bool = False) -> s
         raise InputError("“{cell}” is not on the map, which runs from A1 to {last}.", cell=typed, last=last)
     if cell not in grid.ground:
         raise InputError("{cell} is a wall. Choose another cell for {name}.", cell=cell, name=name)
-    taken = {
-        other.at: other.name for other in state.cast.values() if other.name != name and not (other.dead or other.gone)
-    }
+    taken = {other.at: other.name for other in state.cast.values() if other.name != name and other.in_play}
     free = grid.nearest_free(cell, [each for each in taken if each]) if nearby else None if cell in taken else cell
     if free is None:
         raise InputError(

@@ -143,7 +143,7 @@ class Post:
         fighter = table[name]
         if not fighter.able and fighter.is_player:
             self._take(name)
-        if not fighter.dead and not fighter.gone:
+        if fighter.in_play:
             declaration = (plan or self._decide(name)) if fighter.able else None
             table.change(name, intention=None)
             table.emit(TurnBegan(name, declaration))

@@ -19,7 +19,7 @@ def pacing(state: State) -> Pacing:
 def pending(state: State) -> list[Fighter]:
     """Whose turn is still to come in this round. The unconscious have turns, in which they bleed."""
     to_come = (state.cast[name] for name in state.order if name not in state.acted)
-    return [fighter for fighter in to_come if not fighter.dead and not fighter.gone]
+    return [fighter for fighter in to_come if fighter.in_play]
 
 
 def asked(fighter: Fighter) -> bool:

@@ -138,6 +138,11 @@ class Fighter(Struct, frozen=True, omit_defaults=True, kw_only=True):
         return Condition.GONE in self.conditions
 
     @property
+    def in_play(self) -> bool:
+        """Alive and still here, though perhaps down or hidden."""
+        return not self.dead and not self.gone
+
+    @property
     def seen(self) -> bool:
         """Whether the players know that it is here."""
         return not self.hidden and Condition.GONE not in self.conditions

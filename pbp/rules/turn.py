@@ -90,13 +90,13 @@ class Turn(ABC):
         victim = self.target(typed)
         if victim.name == self.name:
             raise Illegal(Refusal.SELF_TARGET)
-        if self._declared_down(victim) and (victim.dead or victim.gone):
+        if self._declared_down(victim) and not victim.in_play:
             raise Illegal(Refusal.TARGET_DEAD, name=victim.name)
         return victim
 
     def spared(self, victim: Fighter) -> bool:
         """The downed are struck only by someone who knew them to be down, or said to strike them if they fall."""
-        if victim.dead or victim.gone:
+        if not victim.in_play:
             return True
         return victim.down and not self._declared_down(victim) and not self._would_finish(victim)
 

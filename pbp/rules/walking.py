@@ -17,7 +17,7 @@ def going_for(state: State, mover: Fighter, on_open: int, on_hard: int) -> Going
     """Friends and the fallen can be stepped past, foes cannot, and only the dead can be stood on."""
     barred, taken = set(), set()
     for other in state.cast.values():
-        if other.at and other is not mover and not other.dead and not other.gone and knows_of(state, mover, other):
+        if other.at and other is not mover and other.in_play and knows_of(state, mover, other):
             taken.add(other.at)
             if other.able and state.hostile(mover, other):
                 barred.add(other.at)
@@ -48,6 +48,14 @@ def way_near(state: State, start: str, goal: str, reach: int, going: Going) -> l
 
 def way_from(state: State, start: str, threat: str, budget: float, going: Going) -> list[str]:
     return grid_of(state.map).best_within(start, budget, going, lambda cell: distance(cell, threat))
+
+
+def way_toward_or_from(state: State, start: str, other: str, budget: float, going: Going, *, toward: bool) -> list[str]:
+    """Toward someone or away. Raises Illegal if a step could be paid for and there is none to take."""
+    way = way_near(state, start, other, 1, going) if toward else way_from(state, start, other, budget, going)
+    if not way and budget >= going.open:
+        raise Illegal(Refusal.NO_WAY)
+    return way
 
 
 def walk(table: Table, name: str, path: list[str], going: Going, record: Callable[[list[str]], None]) -> None:
@@ -88,9 +96,7 @@ def _comes_near(table: Table, watcher: str, ready: Move, start: str | None, cell
 
 def _occupied(table: Table, name: str, cell: str) -> bool:
     """A reaction may have moved someone onto the path."""
-    return any(
-        other.at == cell and other.name != name and not (other.dead or other.gone) for other in table.cast.values()
-    )
+    return any(other.at == cell and other.name != name and other.in_play for other in table.cast.values())
 
 
 def _up_to_lurker(table: Table, name: str, path: list[str], going: Going) -> tuple[list[str], str | None]:
@@ -98,7 +104,7 @@ def _up_to_lurker(table: Table, name: str, path: list[str], going: Going) -> tup
     unseen = {
         other.at: other.name
         for other in table.cast.values()
-        if other.hidden and other.at not in going.taken and other.name != name and not (other.dead or other.gone)
+        if other.hidden and other.at not in going.taken and other.name != name and other.in_play
     }
     for steps, cell in enumerate(path if unseen else ()):
         if cell in unseen:

@@ -12,7 +12,7 @@ from pbp.rules.moves import Action, Declaration, Move
 from pbp.rules.state import Fighter
 from pbp.rules.table import Table
 from pbp.rules.turn import Turn
-from pbp.rules.walking import walk, way_from, way_near, way_to
+from pbp.rules.walking import walk, way_near, way_to, way_toward_or_from
 
 _NO_FULL_ACTION = (Action.MOVE, Action.DEFEND, Action.COVER, Action.PASS)
 
@@ -84,13 +84,7 @@ class Footwork(Turn):
         if move.toward and distance(start, other.at) <= 1:
             return []
         self.stride.require_room(1)
-        way = (
-            way_near(state, start, other.at, 1, going)
-            if move.toward
-            else way_from(state, start, other.at, budget, going)
-        )
-        if not way and budget >= going.open:
-            raise Illegal(Refusal.NO_WAY)
+        way = way_toward_or_from(state, start, other.at, budget, going, toward=bool(move.toward))
         return grid.affordable(way, budget, going)
 
     def _walk(self, path: list[str], going: Going, move: Move) -> None:

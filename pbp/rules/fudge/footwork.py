@@ -12,7 +12,7 @@ from pbp.rules.moves import Declaration, Move
 from pbp.rules.state import Fighter
 from pbp.rules.table import Table
 from pbp.rules.turn import Turn
-from pbp.rules.walking import walk, way_from, way_near, way_to
+from pbp.rules.walking import walk, way_near, way_to, way_toward_or_from
 
 
 class Footwork(Turn):
@@ -36,13 +36,11 @@ class Footwork(Turn):
         """Walks into reach, or as far as the AP go. Whether the walker is still able to act."""
         state, start = self.table.state, self.me.at
         if start and target.at and distance(start, target.at) > reach and not self.reacting:
-            going = going_of(state, self.me)
+            grid, going = grid_of(state.map), going_of(state, self.me)
             path = way_near(state, start, target.at, reach, going)[: whole_cells(move.distance)]
             arrives = bool(path) and distance(path[-1], target.at) <= reach
-            in_time = arrives and grid_of(state.map).cost(path, going) + ap <= self.ap
-            self._walk(
-                grid_of(state.map).affordable(path, self.ap if in_time else self.ap - self._kept, going), going, move
-            )
+            in_time = arrives and grid.cost(path, going) + ap <= self.ap
+            self._walk(grid.affordable(path, self.ap if in_time else self.ap - self._kept, going), going, move)
         if self.me.able:
             self.require_reach(target, reach)
             self._afford(ap)
@@ -74,13 +72,7 @@ class Footwork(Turn):
         self._afford(going.open)
         if cells is not None:
             budget = self.ap if move.toward else min(self.ap, cells * going.open)
-        way = (
-            way_near(state, start, other.at, 1, going)
-            if move.toward
-            else way_from(state, start, other.at, budget, going)
-        )
-        if not way and budget >= going.open:
-            raise Illegal(Refusal.NO_WAY)
+        way = way_toward_or_from(state, start, other.at, budget, going, toward=bool(move.toward))
         return grid.affordable(way[:cells], budget, going)
 
     def _walk(self, path: list[str], going: Going, move: Move) -> None:
