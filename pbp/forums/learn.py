@@ -9,11 +9,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pbp.errors import InputError
+from pbp.forums.learning import ids
+from pbp.forums.learning.examples import Sighting, holds, letters, sightings
+from pbp.forums.learning.likeness import common_tag, marks, selectors
 from pbp.forums.profile import Profile
-from pbp.forums.reading import numbers
 from pbp.forums.reading.document import open_page, parse_html
-from pbp.forums.reading.examples import Sighting, holds, letters, sightings
-from pbp.forums.reading.likeness import common_tag, marks, selectors
 from pbp.forums.reading.posts import find_posts, gather_siblings, take_posts
 from pbp.forums.reading.selectors import Element, every, first, text_of, value
 from pbp.names import name_key
@@ -111,7 +111,7 @@ def _complete(page: Element, css: str, one: _Sample, other: _Sample) -> Iterator
     profile = max(authors, key=lambda guess: sum(_is_name(value(post, guess.author)) for post in posts), default=None)
     if profile is None:
         return
-    if source := numbers.post_id([post for post in posts if value(post, profile.author)]):
+    if source := ids.post_id([post for post in posts if value(post, profile.author)]):
         profile = replace(profile, id=source.selector, id_pattern=source.pattern)
     yield replace(profile, time=_TIME if value(one.post, _TIME) else "", byline=_fixtures(posts, body, one, other))
 
@@ -169,7 +169,7 @@ def _authors(one: _Sample, other: _Sample, body: str) -> Iterator[dict[str, str]
             continue
         for css in selectors(*names, (one.post, other.post)):
             if (value(one.post, css), value(other.post, css)) == (text_of(names[0]), text_of(names[1])):
-                account = numbers.author_id(*names)
+                account = ids.author_id(*names)
                 link = f"{css}{'' if account and account.on_post else ' a'}::attr(href)"
                 keys = {"author": css, "author_pattern": pattern}
                 yield keys | {"author_id": link, "author_id_pattern": account.pattern} if account else keys

@@ -9,10 +9,11 @@ from lxml import etree
 
 from pbp.forums.forum import ForumError, Trouble
 from pbp.forums.reading.charset import page_text
-from pbp.forums.reading.selectors import Element
+from pbp.forums.reading.selectors import PLAIN_NAME, Element
+from pbp.inputs.text import MEGABYTE
 
 MOST_MEGABYTES = 20
-MOST_BYTES = MOST_MEGABYTES * 2**20
+MOST_BYTES = MOST_MEGABYTES * MEGABYTE
 DEEPEST = 200
 
 _ARCHIVE = re.compile(rb"[\w-]+:.{0,2000}?^Content-Type:\s*multipart/related", re.IGNORECASE | re.DOTALL | re.MULTILINE)
@@ -20,7 +21,6 @@ _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LOW_REFERENCE = re.compile(r"&#(?:0*(\d\d?|6553[45])(?!\d)|x0*(1?[\da-f]|fff[ef])(?![\da-f]));?", re.IGNORECASE)
-_PLAIN_NAME = re.compile(r"[a-zA-Z][\w-]*", re.ASCII)
 _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
 
@@ -78,12 +78,12 @@ class _ShallowTree:
         self.depth = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if self.depth >= (2 * DEEPEST if attributes or tag == "br" else DEEPEST) or not _PLAIN_NAME.fullmatch(tag):
+        if self.depth >= (2 * DEEPEST if attributes or tag == "br" else DEEPEST) or not PLAIN_NAME.fullmatch(tag):
             self.open.append(None)
             return
         self.open.append(tag)
         self.depth += 1
-        self.builder.start(tag, {key: text for key, text in attributes.items() if _PLAIN_NAME.fullmatch(key)})
+        self.builder.start(tag, {key: text for key, text in attributes.items() if PLAIN_NAME.fullmatch(key)})
 
     def end(self, _tag: str) -> None:
         if tag := self.open.pop():

@@ -1,5 +1,6 @@
 """CSS selectors as a profile uses them: alternatives in order of preference, each with an optional ::attr(name)."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TypeAlias, cast
@@ -9,6 +10,7 @@ from lxml import etree
 
 Element: TypeAlias = etree._Element
 
+PLAIN_NAME = re.compile(r"[a-zA-Z][\w-]*", re.ASCII)  # of a tag, attribute or class, needing no escapes
 _TRANSLATOR = HTMLTranslator()
 
 

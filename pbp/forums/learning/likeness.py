@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from pbp.forums.reading.selectors import Element
+from pbp.forums.reading.selectors import PLAIN_NAME, Element
 
-_PLAIN = re.compile(r"[a-zA-Z][\w-]*", re.ASCII)
 _NAMING_ATTRIBUTES = ("itemprop", "data-role", "data-testid", "role", "rel")
 # Classes that change from post to post, or from day to day.
 _PASSING = re.compile(
@@ -21,13 +20,13 @@ def marks(one: Element, other: Element) -> Iterator[str]:
     """By what both call themselves."""
     tag = common_tag(one, other)
     shared = [name for name in one.get("class", "").split() if name in other.get("class", "").split()]
-    classes = [name for name in shared if _PLAIN.fullmatch(name) and not _PASSING.search(name)]
+    classes = [name for name in shared if PLAIN_NAME.fullmatch(name) and not _PASSING.search(name)]
     yield from (f"{tag}.{name}" for name in classes[:_MOST_CLASSES])
     stem = re.split(r"\d", _common_start(one, other, "id"))[0]
-    if _PLAIN.fullmatch(stem):
+    if PLAIN_NAME.fullmatch(stem):
         yield f"{tag}[id^={stem}]"
     for name in _NAMING_ATTRIBUTES:
-        if _PLAIN.fullmatch(one.get(name, "")) and one.get(name) == other.get(name):
+        if PLAIN_NAME.fullmatch(one.get(name, "")) and one.get(name) == other.get(name):
             yield f"{tag}[{name}={one.get(name)}]"
     if stems := _LINK_STEM.findall(_common_start(one, other, "href")):
         yield f"{tag}[href*='{stems[-1]}']"
@@ -49,7 +48,7 @@ def selectors(one: Element, other: Element, within: tuple[Element, Element] | No
 
 
 def common_tag(one: Element, other: Element) -> str:
-    return one.tag if one.tag == other.tag and _PLAIN.fullmatch(one.tag) else ""
+    return one.tag if one.tag == other.tag and PLAIN_NAME.fullmatch(one.tag) else ""
 
 
 def _common_start(one: Element, other: Element, attribute: str) -> str:
@@ -61,7 +60,7 @@ def _place(element: Element, post: Element) -> str:
     steps: list[str] = []
     while element is not post and (parent := element.getparent()) is not None:
         number = 1 + sum(1 for _ in element.itersiblings(element.tag, preceding=True))
-        steps.append(f"{element.tag}:nth-of-type({number})" if _PLAIN.fullmatch(element.tag) else "*")
+        steps.append(f"{element.tag}:nth-of-type({number})" if PLAIN_NAME.fullmatch(element.tag) else "*")
         element = parent
     # A browser adds a tbody that the server did not send.
     return re.sub(r" > tbody:nth-of-type\(1\) > ", " ", " > ".join([":scope", *reversed(steps)]))

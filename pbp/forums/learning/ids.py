@@ -14,7 +14,7 @@ _OF_A_PERSON = re.compile(r"user|member|profile|author|uid|\bu\b", re.IGNORECASE
 _SHARE_WITH_ID = 0.8  # an advert may be dressed as a post
 
 
-class Source(NamedTuple):
+class Spot(NamedTuple):
     """Where a number is written: in which attribute, after what, and whether on the post's own tag."""
 
     attribute: str
@@ -31,40 +31,40 @@ class Source(NamedTuple):
         return rf"{re.escape(self.before) or '^'}(\d+)"
 
 
-def post_id(posts: list[Element]) -> Source | None:
+def post_id(posts: list[Element]) -> Spot | None:
     """A number that differs in every post. The id is written many times over; a mere ordinal once or twice."""
     found = [list(_numbers(post)) for post in posts]
     firsts = [dict(reversed(numbers)) for numbers in found]
     repeats = [Counter(number for _, number in numbers) for numbers in found]
 
-    def is_unique(source: Source) -> bool:
-        numbers = [first[source] for first in firsts if source in first]
+    def is_unique(spot: Spot) -> bool:
+        numbers = [first[spot] for first in firsts if spot in first]
         return len(set(numbers)) == len(numbers) >= max(2, _SHARE_WITH_ID * len(posts))
 
-    def merit(source: Source) -> tuple[int, ...]:
-        numbers = [(first[source], counts) for first, counts in zip(firsts, repeats, strict=True) if source in first]
+    def merit(spot: Spot) -> tuple[int, ...]:
+        numbers = [(first[spot], counts) for first, counts in zip(firsts, repeats, strict=True) if spot in first]
         return (
             len(numbers),
-            source.on_post or bool(_OF_A_POST.search(f"{source.attribute} {source.before}")),
+            spot.on_post or bool(_OF_A_POST.search(f"{spot.attribute} {spot.before}")),
             sum(counts[number] for number, counts in numbers),
-            source.on_post,
-            source.attribute != "href",
+            spot.on_post,
+            spot.attribute != "href",
         )
 
-    sources = dict.fromkeys(source for numbers in found for source, _ in numbers)
-    impersonal = (source for source in sources if not _OF_A_PERSON.search(f"{source.attribute} {source.before}"))
+    spots = dict.fromkeys(spot for numbers in found for spot, _ in numbers)
+    impersonal = (spot for spot in spots if not _OF_A_PERSON.search(f"{spot.attribute} {spot.before}"))
     return max(filter(is_unique, impersonal), key=merit, default=None)
 
 
-def author_id(one: Element, other: Element) -> Source | None:
+def author_id(one: Element, other: Element) -> Spot | None:
     """The number that differs between two authors' links to their profiles."""
     theirs = dict(_numbers(other))
-    differing = (source for source, number in _numbers(one) if theirs.get(source, number) != number)
-    return next((source for source in differing if source.attribute == "href"), None)
+    differing = (spot for spot, number in _numbers(one) if theirs.get(spot, number) != number)
+    return next((spot for spot in differing if spot.attribute == "href"), None)
 
 
-def _numbers(within: Element) -> Iterator[tuple[Source, str]]:
+def _numbers(within: Element) -> Iterator[tuple[Spot, str]]:
     for element in within.iter("*"):
         for attribute in filter(_ATTRIBUTES.fullmatch, map(str, element.attrib)):
             for found in _NUMBER.finditer(element.get(attribute, "")):
-                yield Source(attribute, found["before"] or "", element is within), found["number"]
+                yield Spot(attribute, found["before"] or "", element is within), found["number"]
