@@ -74,6 +74,8 @@ class Properties(Struct, frozen=True, forbid_unknown_fields=True, eq=False):
 
 class GearWords(Properties, frozen=True, forbid_unknown_fields=True, eq=False):
     nouns: Terms
+    goods: Words
+    gone: Words
     kind_by_key: dict[str, str]
     only: dict[str, tuple[str, ...]]
     needs: dict[str, tuple[str, ...]]
@@ -92,6 +94,8 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     fillers: Words
     units: Words
     prose: Words
+    prepositions: Words
+    qualifiers: Words
     ranks: Words
     links: Words
     fields: Terms

@@ -6,12 +6,13 @@ from typing import Any
 
 from pbp.messages import Message
 from pbp.sheets.book import DASH, LETTER, Book, regex
+from pbp.sheets.phrases import kinds_named, names_goods
 from pbp.sheets.properties import BARE, DICE, Reading, first_fragment, read_properties
 from pbp.sheets.things import Thing, get_path, read_thing, set_path
 
 SLOTS = re.compile(r"\[\s?(\d{1,3})\s?\]")
 
-_KIND_SECTIONS = ("weapon", "armour", "shield")
+KIND_SECTIONS = ("weapon", "armour", "shield")
 _LISTS = ("tags", "covers")
 _TRUTHS: dict[object, bool] = {"true": True, "false": False}
 _PAIR = regex(rf"^(?:2|два|две|пара|two|pair of)\s|^2\s?[xх×]\s?|\s?\(?(?<!{LETTER})[xх×]\s?2\b\)?|\s?\(?2\s?шт\.?\)?")
@@ -36,12 +37,12 @@ def read_item(text: str, section: str | None, book: Book) -> Thing | None:
 
 
 def first_item(text: str, book: Book) -> tuple[str, str]:
-    """Its words and the rest of the line, which a comma parts from it, or an "and" before another weapon or armour."""
+    """Its words and the rest of the line, which a comma parts from it, or an "and" before another known thing."""
     fragment, rest = first_fragment(text)
     for joint in _AND.finditer(fragment):
         before, after = fragment[: joint.start()], fragment[joint.end() :]
-        apart = before.endswith(")") or book.gear.nouns.within(before)
-        if apart and before.count("(") == before.count(")") and book.gear.nouns.within(after.partition("(")[0]):
+        apart = before.endswith(")") or kinds_named(before, book)
+        if apart and before.count("(") == before.count(")") and names_goods(after.partition("(")[0], book):
             return before, after + rest
     return fragment, rest
 
@@ -49,17 +50,19 @@ def first_item(text: str, book: Book) -> tuple[str, str]:
 def is_surely_gear(item: Thing, book: Book) -> bool:
     """Even with no heading above it."""
     telling = {key.partition(".")[0] for key in item.said.keys} & {DICE, *book.gear.kind_by_key}
-    named = bool(book.gear.nouns.within(item.name))
-    return "slots" in item.extra or (named and bool(item.said.properties)) or (bool(telling) and item.said.all_read)
+    if "slots" in item.extra or (kinds_named(item.name, book) and item.said.properties):
+        return True
+    # One word is too little: "Build: medium" is no armour.
+    return bool(telling) and item.said.all_read and (item.said.has_figures or len(item.said.properties) > 1)
 
 
 def item_tables(item: Thing, book: Book) -> tuple[list[dict[str, Any]], list[Message]]:
     """One table, or two for a pair of weapons. What does not fit the item joins its `unread`."""
-    kind = _kind(item, book)
+    kind, is_sure = _kind(item, book)
     table: dict[str, Any] = {"name": item.name, "kind": book.gear.played_as.get(kind, kind)}
     if "slots" in item.extra:
         table["slots"] = item.extra["slots"]
-    guessed: dict[str, Any] = {}
+    guessed: dict[str, Any] = {} if is_sure else {"kind": table["kind"]}
     for stated in sorted(item.said.properties, key=lambda each: each.readings[0][0] == BARE):
         readings = (_meant(reading, kind, book) for reading in stated.readings)
         placed = next((each for each in readings if each and _put(table, each, kind, book)), None)
@@ -100,16 +103,16 @@ def _keep_noun(item: Thing, book: Book) -> None:
         item.name += f" {noun[0]}"
 
 
-def _kind(item: Thing, book: Book) -> str:
+def _kind(item: Thing, book: Book) -> tuple[str, bool]:
+    """And whether the post says so, rather than only giving a number that such things have."""
     readings = [reading for each in item.said.properties for reading in each.readings]
     stated = [str(value) for key, value in readings if key == "kind"]
     keys = {key.partition(".")[0] for key, _ in readings} | ({book.gear.dice} if DICE in item.said.keys else set())
     shown = [kind for key, kind in book.gear.kind_by_key.items() if key in keys]
-    nouns = book.gear.nouns.within(item.name)
-    named = sorted(nouns, key=lambda kind: kind != "shield")
-    if item.section in _KIND_SECTIONS and not named and not (item.section == "weapon" and shown == ["improvised"]):
+    named = sorted(kinds_named(item.name, book), key=lambda kind: kind != "shield")
+    if item.section in KIND_SECTIONS and not named and not (item.section == "weapon" and shown == ["improvised"]):
         named = [item.section]
-    return [*stated, *named, *shown, "item"][0]
+    return [*stated, *named, *shown, "item"][0], bool(stated or named or not shown)
 
 
 def _meant(reading: Reading, kind: str, book: Book) -> Reading | None:

@@ -18,7 +18,7 @@ from pbp.sheets.gear import item_tables
 from pbp.sheets.lines import bare_lines
 from pbp.sheets.powers import ability_table, trait_table
 from pbp.sheets.reading import Posted, read_post
-from pbp.sheets.stats import Stat, is_minus, is_plain_minus
+from pbp.sheets.stats import Stat, is_minus, is_own_skill, is_plain_minus
 from pbp.sheets.things import get_path, set_path
 
 NAMELESS = "Nameless"
@@ -140,6 +140,10 @@ class _Sheet:
             if stat.key not in self._book.derived:
                 value = -stat.value if stat.dash and is_minus(stat, self._stats) else stat.value
                 self._set(stat.key, int(value) if value == int(value) else value, stat.typed)
+                if stat.has_rival:
+                    self._doubts.append(
+                        Message("{label} has more than one number. The first is taken.", label=stat.label)
+                    )
 
     def _add_gear(self) -> None:
         made = [(item, *item_tables(item, self._book)) for item in self._posted.gear]
@@ -212,11 +216,13 @@ class _Sheet:
         for key, value in data.get(book.expected, {}).items():
             if book.largest_modifier and value > book.largest_modifier:
                 yield Message("{key} is {value}, which looks like a score. Write its modifier.", key=key, value=value)
+        if own := [stat.label for stat in self._stats if is_own_skill(stat, book)]:
+            yield Message("Not in the book, and taken as the player's own skills: {names}.", names=", ".join(own))
         held = [item["name"] for item in data.get("gear", ()) if _is_held(item)]
         if len(held) > _HANDS:
             yield Message("All of these are in hand: {names}. Put some away with held = false.", names=", ".join(held))
         powers = (*data.get("abilities", ()), *data.get("traits", ()))
-        if prose := [power["name"] for power in powers if "note" in power or len(power) == 1]:
+        if prose := [power["name"] for power in powers if "note" in power or power.keys() <= {"name", "kind"}]:
             yield Message("Kept as words, for you to judge or to write as data: {names}.", names=", ".join(prose))
 
 

@@ -5,11 +5,13 @@ import re
 from msgspec import Struct
 
 from pbp.sheets.book import DASH, LETTER, Book, labels_of, regex
+from pbp.sheets.lines import Line
 from pbp.sheets.properties import first_fragment
 
 _MARK = rf"(?:\s?(?:[:=|]|{DASH}\s)){{1,2}}\s?"
 _NAME = rf"[«\"“]?({LETTER}[\w'’-]*(?: [«\"“]?(?:(?:St|Dr|Mr|Mrs)\.|\w[\w'’»\"”-]*)){{0,4}}?)[»\"”]??"
 _END_OF_LIST = re.compile(r"[;|.]|,(?=\s?[A-ZА-ЯЁ])|$")
+_MOST_WORDS_IN_LABEL = 6
 _DIGITS = re.compile(r"\D{1,12}\d(?:(?:\W{0,3}| и | and )\d)*[)\]]?")
 
 
@@ -24,13 +26,22 @@ class Heading(Struct, frozen=True):
 
 def heading_in(text: str, book: Book) -> Heading | None:
     names = book.sections.pattern
-    label = rf"(?:{LETTER}+(?:ые|ие|ed|ic|ary) )?({names})(?:(?: и | and | & |\s?/\s?){names})?"
+    qualifier = rf"(?:{LETTER}+(?:ые|ие|ed|ic|ary)|{book.qualifiers.pattern})"
+    label = rf"(?:{qualifier} )?({names})(?:(?: и | and | & |\s?/\s?){names})?(?: персонажа)?"
     found = regex(rf"{label}\s?(?:[(\[](?P<aside>[^()\[\]]*)[)\]])?(?:(?P<mark>{_MARK})|\.?$)").match(text)
     if not found or not (section := book.sections.key(found[1])):
         return None
     return Heading(
         section, found[1], found["aside"] or "", bool(found["mark"]), found.start(1) > 0, text[found.end() :]
     )
+
+
+def own_heading_in(line: Line, above: Line, book: Book) -> str | None:
+    """The label of a part that no book has: "Fears: deep water", or a few words that open a paragraph."""
+    label, colon, _ = line.text.partition(":")
+    if len(label.split()) > _MOST_WORDS_IN_LABEL or label in book.columns or is_other(line.text, book):
+        return None
+    return label if colon or line.stands_out or not above.text else None
 
 
 def capacity_in(heading: Heading, book: Book) -> int | None:
@@ -47,7 +58,8 @@ def is_other(text: str, book: Book) -> bool:
 
 def field_in(text: str, book: Book) -> tuple[str, str, str] | None:
     """Its key, its value and the rest of the line."""
-    label = rf"\(?({book.fields.pattern})(?:(?:, | и | and |\s?/\s?){LETTER}+(?=:))?"
+    prompt = r"(?:\s?\([^()]*\)(?=:))?"  # left in from the game's form
+    label = rf"\(?({book.fields.pattern})(?:(?:, | и | and |\s?/\s?){LETTER}+(?=:))?{prompt}"
     found = regex(rf"{label}(?:{_MARK}(?=\S)|\s(?-i:(?=[A-ZА-ЯЁ])))").match(text)
     if not found or not (key := book.fields.key(found[1])):
         return None

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from html import unescape
 
+from msgspec import Struct
+
 from pbp.errors import InputError
 from pbp.sheets.book import DASH, LETTER
 
@@ -17,6 +19,10 @@ _ARROW = re.compile(r"^ {0,8}>+ ?", re.MULTILINE)
 _STRUCK = re.compile(r"<s>.*?</s>", re.DOTALL)
 _CELL = re.compile(r"<td>((?:(?!<td>).)*?)</td>", re.DOTALL)
 _BREAK = re.compile(r"<br>|</li>|</tr>|</summary>")
+_ENTRY = re.compile(r"<(?:li|tr)>(?:<p>)?")
+_BOLD = re.compile(r"<b>[^<>]*</b>|<summary>[^<>]*")
+_IN_LIST, _IN_BOLD = "\x02", "\x03"  # what the tags said, kept until the lines are apart
+_PROMINENT = re.compile(rf"#+ .*|\W*{_IN_BOLD}[^{_IN_BOLD}]*{_IN_BOLD}\W*|([^\w\s{_IN_BOLD}]).*\1")
 _BLOCK = re.compile(r"</(?:p|ul|ol|pre|table|details)>|<(?:ul|ol|table)>")
 _TAG = re.compile(r"<[^<>]*>")
 _BULLET = re.compile(rf"(?:[^\w\[(«\"“+|]|_)*(?:\d{{1,2}}[.)]\s+|\+\s+(?={LETTER}))?")
@@ -28,6 +34,13 @@ _ORNAMENTS = ("Cc", "Cf", "Mn", "So", "Sk")  # invisible characters, stress mark
 _BARS = str.maketrans("│║┃¦", "||||")
 _MIXED_WORD = re.compile(rf"{LETTER}+")
 _LOOKALIKES = str.maketrans("ABCEHKMOPTXaceopxy", "АВСЕНКМОРТХасеорху")
+
+
+class Line(Struct, frozen=True):
+    text: str  # empty between paragraphs
+    typed: str  # as the GM is shown it
+    bullet: str = ""  # with 1 for any number
+    stands_out: bool = False  # all in bold, in capitals or between ornaments, as a heading is
 
 
 def keep_tabs(source: str) -> str:
@@ -48,8 +61,9 @@ def _with_bars(source: str) -> str:
     return _TAB.sub(lambda tabs: " | " * tabs[0].count("\t"), source)
 
 
-def bare_lines(html: str) -> list[str]:
+def bare_lines(html: str) -> list[Line]:
     html = _CELL.sub(lambda cell: f"| {_cell_text(cell[1])} ", _STRUCK.sub("", html))
+    html = _BOLD.sub(lambda bold: f"{_IN_BOLD}{bold[0]}{_IN_BOLD}", _ENTRY.sub(_IN_LIST, html))
     text = unescape(_TAG.sub("", _BLOCK.sub("\n\n", _BREAK.sub("\n", html))))
     lines = _with_bars(text).strip().splitlines()
     if len(text) > MOST_CHARACTERS or sum(map(bool, lines)) > MOST_LINES:
@@ -59,12 +73,20 @@ def bare_lines(html: str) -> list[str]:
             characters=MOST_CHARACTERS,
             lines=MOST_LINES,
         )
-    return [_bare(line) for line in lines if not ("|" in line and not re.search(r"\w", line))]
+    return [_line(line) for line in lines if not ("|" in line and not re.search(r"\w", line))]
 
 
 def _cell_text(html: str) -> str:
     """A cell of several lines is a part of the page's layout, and they stay lines."""
     return _BLOCK.sub("<br>", html).removesuffix("<br>")
+
+
+def _line(source: str) -> Line:
+    text, plain = _bare(source), source.replace(_IN_BOLD, "").strip()
+    opening = _BULLET.match(plain.replace("**", ""))
+    bullet = "|" if "|" in text else re.sub(r"\d+", "1", opening[0].strip()) if opening else ""
+    prominent = _PROMINENT.fullmatch(source.replace(_IN_LIST, "").strip()) or text.isupper()
+    return Line(text, text, bullet, bool(prominent) and "|" not in text)
 
 
 def _bare(line: str) -> str:

@@ -16,7 +16,8 @@ Reading: TypeAlias = tuple[str, str | int]
 
 _PLUS = rf"(?:\s?(?P<plus>[+-])\s?(?P<extra>\d{{1,2}})(?!\s?{LETTER}))?"
 _DICE = rf"(?<!{LETTER})(?P<count>\d{{0,2}})[dдк](?P<sides>\d{{1,3}}){_PLUS}"
-_NUMBER = rf"(?P<minus>(?<=[\s(:]){DASH})?\+?(?P<number>\d{{1,4}})(?:\s?/\s?(?P<most>\d{{1,4}}))?(?![\d%])"
+_GOES_ON = rf"[\d%]|(?:\+|{DASH}|\s\+\s|\s?(?:→|->)\s?)\d"  # "2+1" and "2-4" are not 2
+_NUMBER = rf"(?P<minus>(?<=[\s(:]){DASH})?\+?(?P<number>\d{{1,4}})(?:\s?/\s?(?P<most>\d{{1,4}}))?(?!{_GOES_ON})"
 _MOST_WORDS = 24  # in a clause; a longer one is prose
 _NOISE = re.compile(rf"(?:[\s:=+/&()\[\].«»\"]|{DASH}(?!\d))*")
 _CLAUSE_END = re.compile(r"[,;|]|\.\s(?!\d)|\)\s?(?=[^\w\s]*\s?\w)")
@@ -37,6 +38,11 @@ class Said(Struct):
     @property
     def all_read(self) -> bool:
         return bool(self.properties) and not self.unread
+
+    @property
+    def has_figures(self) -> bool:
+        """A die or a labelled number, which talk seldom has."""
+        return any(each.readings[0][0] != BARE and re.search(r"\d", each.typed) for each in self.properties)
 
     @property
     def keys(self) -> set[str]:

@@ -1,6 +1,7 @@
 """Walking down a post, line by line, under its headings."""
 
 import re
+from itertools import pairwise
 
 from msgspec import Struct, field
 
@@ -8,22 +9,37 @@ from pbp.errors import InputError
 from pbp.inputs.where import shorten
 from pbp.messages import Message
 from pbp.sheets.book import DASH, LETTER, Book, labels_of, regex
-from pbp.sheets.gear import SLOTS, first_item, is_surely_gear, read_item
-from pbp.sheets.labels import Heading, after_title, capacity_in, field_in, heading_in, is_other, list_in, name_in
-from pbp.sheets.lines import LONGEST_LINE
+from pbp.sheets.evidence import Place, is_a_power, is_an_item
+from pbp.sheets.gear import KIND_SECTIONS, SLOTS, first_item, is_surely_gear, read_item
+from pbp.sheets.labels import (
+    Heading,
+    after_title,
+    capacity_in,
+    field_in,
+    heading_in,
+    is_other,
+    list_in,
+    name_in,
+    own_heading_in,
+)
+from pbp.sheets.lines import LONGEST_LINE, Line
+from pbp.sheets.listing import Listing
+from pbp.sheets.phrases import is_sentence, kinds_named
 from pbp.sheets.properties import BARE, DICE, Said, first_fragment, read_properties
 from pbp.sheets.spelling import respelt
-from pbp.sheets.stats import Stat, read_stats, skip_between
-from pbp.sheets.tables import Line, without_tables
+from pbp.sheets.stats import Stat, is_core, read_stats, skip_between
+from pbp.sheets.tables import without_tables
 from pbp.sheets.things import Thing, read_thing
 
 MOST_THINGS = 100
 
-_TRAITS, _STORY, _SKILLS = "traits", "story", "skills"
+_TRAITS, _STORY, _SKILLS, _STATS, _FOREIGN = "traits", "story", "skills", "stats", "foreign"
+_PLAINLY_A_STAT = re.compile(rf"[:+=]|{DASH}\d| 0")
+_BLANK = Line("", "")
 _WORN = ("armour", "shield")
-_GEAR = ("gear", "stowed", "weapon", *_WORN)
+_GEAR = ("gear", "stowed", *KIND_SECTIONS)
 _POWERS = ("abilities", "sorcery", "miracle", _TRAITS)
-_NUMBERS = (None, "stats", _SKILLS)
+_NUMBERS = (None, _STATS, _SKILLS)
 _MOST_WORDS_UNHEADED = 3  # in the name of a thing that has neither a heading nor properties
 
 
@@ -41,13 +57,13 @@ class Posted(Struct):
     doubts: list[Message] = field(default_factory=list)
 
 
-def read_post(lines: list[str], book: Book) -> Posted:
+def read_post(lines: list[Line], book: Book) -> Posted:
     reader = _Reader(book)
     lines, slips = respelt(lines, book)
     for typed, meant in slips.items():
         reader.posted.doubts.append(Message("“{typed}” is read as “{meant}”.", typed=typed, meant=meant))
-    for line in without_tables(lines, book):
-        reader.take(line)
+    for line, below in pairwise([*without_tables(lines, book), _BLANK]):
+        reader.take(line, below)
     return reader.posted
 
 
@@ -62,32 +78,69 @@ class _Reader:
         self._unnamed: str | None = None  # the heading names the item, if properties follow it at once
         self._open: Thing | None = None  # what more may be said of
         self._same_line = False  # as the open thing
+        self._listing = Listing()
+        self._seen: set[str | None] = set()  # sections
+        self._above = self._line = self._below = _BLANK
+        self._left: list[str] = []  # of the line
 
-    def take(self, line: Line) -> None:
+    def take(self, line: Line, below: Line) -> None:
+        self._above, self._line, self._below = self._line, line, below
+        self._left, self._same_line = [], False
+        self._listing.end_sentence()
         if not line.text:
             self._open = None
-            return
-        if len(line.text) > LONGEST_LINE:
+        elif len(line.text) > LONGEST_LINE:
             self.posted.unplaced.append(shorten(line.typed))
-            return
-        rest, left, placed = line.text, list[str](), False
-        self._same_line = False
-        if self._section in ("weapon", *_WORN) and not self._heading_alone:
-            self._section, self._unnamed = "gear", None
-        while rest := skip_between(rest):
-            if (after := self._take_part(rest)) is not None:
-                rest, placed = after, True
-            elif self._section == _STORY or not (placed or self._is_a_list(rest)):
-                left, rest = [*left, rest], ""
-            else:
-                fragment, rest = first_fragment(rest)
-                left.append(fragment)
+        elif self._is_foreign(line.text):
+            self._section, self._open = _FOREIGN, None
+            self.posted.unplaced.append(line.typed)
+        else:
+            self._take_line(line)
         if len(self.posted.gear) + len(self.posted.abilities) + len(self.posted.traits) > MOST_THINGS:
             raise InputError("A sheet lists {most} things at most. Leave out the small ones.", most=MOST_THINGS)
-        if any(re.search(r"\w", each) for each in left):
-            self.posted.unplaced.append(", ".join(left) if placed else line.typed)
-        if not placed and line.text.endswith(":") and self._section not in (None, _STORY):
-            self._section, self._open = _STORY, None
+
+    def _is_foreign(self, text: str) -> bool:
+        """A pet's part, or a second character's, lasts until a part that the sheet has not had yet."""
+        heading, named = heading_in(text, self._book), field_in(text, self._book)
+        if heading and heading.section == _FOREIGN:
+            return True
+        if self._section != _FOREIGN:
+            renames = named and named[0] == "name" and "name" in self.posted.fields and self.posted.stats
+            return bool(renames or (self.posted.gear and self._restates(text)))
+        if heading and heading.section not in (_STORY, *KIND_SECTIONS):
+            return heading.section in self._seen
+        return bool(self.posted.stats) or not self._is_core(read_stats(text, self._book)[0])
+
+    def _restates(self, text: str) -> bool:
+        stated = {stat.key: stat.value for stat in self.posted.stats}
+        stats = [] if self._open else read_stats(text, self._book)[0]
+        return self._is_core([stat for stat in stats if stated.get(stat.key, stat.value) != stat.value])
+
+    def _take_line(self, line: Line) -> None:
+        rest, placed = line.text, False
+        if self._section in KIND_SECTIONS and not self._heading_alone:
+            self._section, self._unnamed = "gear", None
+        while text := skip_between(rest):
+            if "." in rest.removesuffix(text):
+                self._listing.end_sentence()
+            if (after := self._take_part(text)) is not None:
+                rest, placed = after, True
+                continue
+            reads_on = self._section not in (_STORY, _FOREIGN) and (placed or self._is_a_list(text))
+            fragment, rest = first_fragment(text) if reads_on else (text, "")
+            self._left.append(fragment)
+        if any(re.search(r"\w", each) for each in self._left):
+            self.posted.unplaced.append(", ".join(self._left) if placed else line.typed)
+        if not placed:
+            self._pass_over(line)
+
+    def _pass_over(self, line: Line) -> None:
+        """What follows an unknown line may be about it, and not about what came before."""
+        own_part = own_heading_in(line, self._above, self._book) and not self._listing.is_marked_alike(line)
+        if self._section and (own_part or line.text.endswith(":")):
+            self._section = _STORY
+        self._listing.interrupt()
+        self._open = None
 
     def _is_a_list(self, text: str) -> bool:
         """Whether a line that starts with something unknown is worth reading on, and is not prose."""
@@ -143,11 +196,13 @@ class _Reader:
         if not found or found[0] in self.posted.fields or (self._section == _STORY and ":" not in text):
             return None
         key, value, rest = found
+        if value[:1].islower() and is_sentence(value, self._book):
+            return None
         self.posted.fields[key], self._open = value, None
         return rest
 
     def _take_list(self, text: str) -> str | None:
-        if self._section == _STORY or not (found := list_in(text, self._book)):
+        if (self._section == _STORY and ":" not in text) or not (found := list_in(text, self._book)):
             return None
         key, values, end = found
         typed, known = self.posted.lists.get(key, ("", []))
@@ -157,11 +212,23 @@ class _Reader:
     def _take_stats(self, text: str) -> str | None:
         own_skills = self._section == _SKILLS and not heading_in(text, self._book) and not self._is_gear(text)
         stats, rest = read_stats(text, self._book, own_skills=own_skills)
-        if not stats or (rest and self._section == _STORY and len(stats) == 1):
+        if not stats or (self._open and self._open.described and self._same_line and not self._is_core(stats[1:])):
             return None
+        if self._section == _STORY and rest and len(stats) == 1 and not _PLAINLY_A_STAT.search(stats[0].typed):
+            return None
+        if self._is_core(stats):
+            self._section = _STATS if self._section in (_STORY, _FOREIGN) else self._section
+        elif (self._section not in _NUMBERS or self._left) and any("." in stat.key for stat in stats):
+            words = text.removesuffix(rest).strip(" ,;.")
+            self.posted.doubts.append(
+                Message("“{words}” stands apart from the skills, and may be a bonus or someone else's.", words=words)
+            )
         self.posted.stats += stats
         self._open = None
         return rest
+
+    def _is_core(self, stats: list[Stat]) -> bool:
+        return any(is_core(stat, self._book) for stat in stats)
 
     def _take_sentence(self, text: str) -> str | None:
         """A few words, and then stats with their signs: "I put Might +2 and Mind -1"."""
@@ -182,7 +249,9 @@ class _Reader:
             return None
         self._section, self._heading_alone, self._open = heading.section, not heading.rest, None
         self._unnamed = heading.word if heading.section in _WORN else None
-        if heading.section == _STORY:
+        self._listing = Listing(self._line)
+        self._seen.add(heading.section)
+        if heading.section in (_STORY, _FOREIGN):
             return None if heading.rest else ""
         if heading.section in _GEAR and (room := capacity_in(heading, self._book)):
             self.posted.stats.append(Stat("slots", heading.word, room, text))
@@ -198,11 +267,12 @@ class _Reader:
 
     def _is_gear(self, text: str) -> bool:
         item = read_item(first_fragment(text)[0], None, self._book)
-        if item is None:
+        if item is None or is_sentence(item.name, self._book):
             return False
-        plainly_named = len(item.name.split()) <= _MOST_WORDS_UNHEADED and self._book.gear.nouns.within(item.name)
-        below_stats = self.posted.stats and self._section in (None, "stats") and not item.said.unread
-        return is_surely_gear(item, self._book) or bool(plainly_named and below_stats)
+        plainly_named = len(item.name.split()) <= _MOST_WORDS_UNHEADED and kinds_named(item.name, self._book)
+        below_stats = self.posted.stats and self._section in (None, _STATS) and not item.said.unread
+        in_a_story = self._section == _STORY and item.said.unread and not item.said.has_figures
+        return (is_surely_gear(item, self._book) and not in_a_story) or bool(plainly_named and below_stats)
 
     def _take_thing(self, text: str) -> str | None:
         if is_other(text, self._book) or after_title(text, self._book) is not None:
@@ -228,18 +298,20 @@ class _Reader:
         stands_alone = item and (noun or is_surely_gear(item, book))
         if self._open and self._open.described and self._same_line and not stands_alone:
             self._open.said.unread.append(fragment)
-        elif item is None or (self._is_remark(text) and not stands_alone):
+        elif item is None or not is_an_item(item, self._place(), book):
             return None
         else:
+            if self._section not in _GEAR:
+                self._listing = Listing(in_a_story=self._section == _STORY)
+            if self._listing.in_a_story:
+                self.posted.doubts.append(Message("{item} is taken from outside the list of gear.", item=item.name))
+            self._listing.add(self._line)
             self.posted.gear.append(item)
             self._section, self._open, self._same_line = section, item, True
         return rest
 
-    def _is_remark(self, text: str) -> bool:
-        """A heading of the player's own, or a sentence below the list."""
-        apart = self._open is None and bool(self.posted.gear)
-        sentence = not self._same_line and re.fullmatch(r"[^\d(]+ [^\d(]+[.!?)]", text)
-        return text.endswith(":") or bool(sentence and (apart or self._book.prose.within(text)))
+    def _place(self) -> Place:
+        return Place(self._listing, self._line, self._below, self._same_line)
 
     def _take_power(self, text: str) -> str | None:
         book = self._book
@@ -253,8 +325,9 @@ class _Reader:
             self._open.said.add(read_properties(text, book.ability, book))
             self._open.typed += f" {text}"
             return ""
-        if power is None:
+        if power is None or not is_a_power(power, self._place(), book):
             return None
+        self._listing.add(self._line)
         (self.posted.traits if self._section == _TRAITS else self.posted.abilities).append(power)
         self._open, self._same_line = power, True
         return rest

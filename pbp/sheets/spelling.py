@@ -2,18 +2,20 @@
 
 import re
 
+from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
 from pbp.names import name_key
 from pbp.sheets.book import DASH, LETTER, Book, Words, labels_of
+from pbp.sheets.lines import Line
 
 _SHORTEST = 5  # shorter words differ from too many others by a letter
 _LABEL = re.compile(rf"(?<!{LETTER}){LETTER}{{4,20}}(?=(?:[\s:=|(+]|{DASH}){{0,5}}\d)")
 
 
-def respelt(lines: list[str], book: Book) -> tuple[list[str], dict[str, str]]:
+def respelt(lines: list[Line], book: Book) -> tuple[list[Line], dict[str, str]]:
     """The lines, and each misspelt word with what it is taken for."""
-    text, labels = "\n".join(lines), labels_of(book)
+    text, labels = "\n".join(line.text for line in lines), labels_of(book)
     # What the sheet states elsewhere is not meant again: Sight is no slip for Might.
     wanted = [words for words in labels.words.values() if not words.within(text)]
     wanted += book.gear.numbers.words.values()
@@ -24,7 +26,8 @@ def respelt(lines: list[str], book: Book) -> tuple[list[str], dict[str, str]]:
         is_known = word in book.other or any(terms.key(word) for terms in known)
         if not is_known and (meant := _meant(name_key(word), wanted)):
             slips[word] = meant
-    return _LABEL.sub(lambda word: slips.get(word[0], word[0]), text).split("\n"), dict(sorted(slips.items()))
+    mended = [replace(line, text=_LABEL.sub(lambda word: slips.get(word[0], word[0]), line.text)) for line in lines]
+    return mended, dict(sorted(slips.items()))
 
 
 def _meant(typed: str, wanted: list[Words]) -> str | None:

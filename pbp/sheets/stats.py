@@ -7,6 +7,7 @@ from functools import cache
 from msgspec import Struct
 
 from pbp.sheets.book import DASH, DASHES, LETTER, Book, labels_of, regex
+from pbp.sheets.phrases import is_sentence
 
 _BETWEEN = re.compile(rf"(?:[\s,;|/\\.•·]|{DASH}(?!\d)|(?:и|and|\d\))\s)*")
 
@@ -14,6 +15,8 @@ _SIGN = rf"(?:\+|{DASH}|(?:плюс|минус|plus|minus)(?!{LETTER}))"
 _OWN_SKILL = rf"{LETTER}{{2,30}}(?:[ -]{LETTER}{{1,30}}){{0,2}}"
 _GLOSS = r"\.?(?:\s?\([^()\d]{1,40}\))?"
 _LADDER = rf"(?:{LETTER}{{3,20}}\s?(?=[(\[]))?"
+_HIGHEST_RATING = 9  # a higher number is something else, such as an age or kilograms
+_SECOND_THOUGHT = regex(rf"\s?(?:→|[-=]?>|(?:или|or)\s|\(?(?:\+|{DASH}(?!\s))\s?\d)")
 _TRUE_MINUS = "−"
 
 
@@ -25,6 +28,7 @@ class Stat(Struct):
     now: int | None = None  # the first number of "18/24"
     dash: str | None = None  # with its spaces, if it may be a minus; `value` is then unsigned
     separator: str | None = None  # a dash that is surely no minus
+    has_rival: bool = False  # another number beside it may be the one that is meant
 
 
 def read_stats(text: str, book: Book, *, own_skills: bool = False) -> tuple[list[Stat], str]:
@@ -38,7 +42,11 @@ def read_stats(text: str, book: Book, *, own_skills: bool = False) -> tuple[list
             after = ""  # "Health: 20 HP"
         elif found["labels"] in book.other or (runs_on and not _first(after, book, own_skills)):
             break
-        stats += _stats_in(found, book)
+        more = _stats_in(found, book)
+        if not all(_is_plausible(stat, book) for stat in more):
+            break
+        more[-1].has_rival |= bool(_SECOND_THOUGHT.match(rest, found.end())) and not _first(after, book, False)
+        stats += more
         rest = skip_between(after)
     return stats, rest
 
@@ -46,6 +54,15 @@ def read_stats(text: str, book: Book, *, own_skills: bool = False) -> tuple[list
 def skip_between(text: str) -> str:
     gap = _BETWEEN.match(text)
     return text[gap.end() :] if gap else text
+
+
+def is_core(stat: Stat, book: Book) -> bool:
+    """Every sheet states it, so it is the character's wherever it stands."""
+    return stat.key.partition(".")[0] in (book.expected, *book.required)
+
+
+def is_own_skill(stat: Stat, book: Book) -> bool:
+    return stat.key not in labels_of(book).words
 
 
 def is_minus(stat: Stat, stats: Sequence[Stat]) -> bool:
@@ -62,6 +79,12 @@ def is_minus(stat: Stat, stats: Sequence[Stat]) -> bool:
 
 def is_plain_minus(stat: Stat) -> bool:
     return stat.dash is not None and stat.dash.startswith(" ") and not stat.dash.endswith(" ")
+
+
+def _is_plausible(stat: Stat, book: Book) -> bool:
+    if is_core(stat, book) or stat.key in (*book.derived, "slots"):
+        return True
+    return stat.value <= _HIGHEST_RATING and not (is_own_skill(stat, book) and is_sentence(stat.label, book))
 
 
 def _first(text: str, book: Book, own_skills: bool) -> re.Match[str] | None:
@@ -112,6 +135,8 @@ def _stat(key: str, label: str, found: re.Match[str], book: Book) -> Stat:
         stat.value, stat.now = int(parts["most"]), int(value)
     elif "modifier" in parts and book.largest_modifier and signed and "sign" not in parts:
         stat.value = _signed(parts["modifier"], int(re.sub(r"\D", "", parts["modifier"])))
+    elif signed and (rival := parts.get("modifier") or parts.get("most")):
+        stat.has_rival = int(re.sub(r"\D", "", rival)) != value
     if dash := parts.get("dash"):
         surely_separates = not signed or not value or parts.keys() & {"sign", "bracket", "dots"} or stat.value != value
         if surely_separates:

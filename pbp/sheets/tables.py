@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from pbp.sheets.book import DASH, DASHES, LETTER, Book, labels_of, regex
-from pbp.sheets.lines import LONGEST_LINE
+from pbp.sheets.lines import LONGEST_LINE, Line
 
 _NUMBER = rf"(?:\+|{DASH})?\d+"
 _SHARE = rf"{_NUMBER}(?:/\d+)?"
@@ -15,27 +13,23 @@ _WIDE = 4  # columns
 _BOXED = re.compile(r"\[\s?([^\[\]\d]{1,30}?)\s?\]:?")
 
 
-class Line(Struct, frozen=True):
-    text: str  # empty between paragraphs
-    typed: str  # as the GM is shown it
-
-
-def without_tables(lines: list[str], book: Book) -> Iterator[Line]:
+def without_tables(lines: list[Line], book: Book) -> Iterator[Line]:
     columns: list[str] = []
-    for line in _paired([_with_colon(line, book) for line in lines], book):
+    for number, line in _paired([_with_colon(line.text, book) for line in lines], book):
         cells = _cells(line)
         typed = " | ".join(filter(None, cells))
         if len(line) > LONGEST_LINE:
-            yield Line(line, line)
+            text = line
         elif _is_a_heading_row(cells, book):
             columns = cells
             headings = [cell for cell in cells if book.sections.key(cell) == "skills"] or cells[:1]
             yield from (Line(f"{cell}:", typed) for cell in headings if book.sections.key(cell))
+            continue
         elif 1 < len(cells) <= len(columns):
-            yield Line(_row(cells, columns, book), typed)
+            text = _row(cells, columns, book)
         else:
-            columns = []
-            yield Line(typed, typed)
+            columns, text = [], typed
+        yield Line(text, typed, lines[number].bullet, lines[number].stands_out)
 
 
 def _with_colon(line: str, book: Book) -> str:
@@ -46,8 +40,8 @@ def _with_colon(line: str, book: Book) -> str:
     return f"{phrase[0]}:{line[phrase.end() :]}" if phrase and " " in phrase[0] else line
 
 
-def _paired(lines: list[str], book: Book) -> Iterator[str]:
-    """Labels joined to values that stand on the next line, or all together after them."""
+def _paired(lines: list[str], book: Book) -> Iterator[tuple[int, str]]:
+    """Numbered lines, with labels joined to values that stand on the next line, or all together after them."""
     used = -1
     for number, line in enumerate(lines):
         if number <= used:
@@ -56,9 +50,9 @@ def _paired(lines: list[str], book: Book) -> Iterator[str]:
         below = next(later, None)
         if line and below and (joined := _beside(line, lines[below], book) or _across(line, lines[below], book)):
             used = below
-            yield joined
+            yield number, joined
         else:
-            yield _in_turn(line, book) or line
+            yield number, _in_turn(line, book) or line
 
 
 def _beside(line: str, below: str, book: Book) -> str | None:
