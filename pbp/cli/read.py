@@ -32,9 +32,10 @@ _PREVIEW = 70  # characters of each post that `learn` shows
 def read(source: str, url: str, engine: str | None, profile_file: Path | None, as_json: bool) -> None:
     """Show the posts on one page of a thread."""
     from pbp.forums.pages import read_page
+    from pbp.forums.thread import is_web_address
 
     profile = _load_profile(profile_file) if profile_file else None
-    if source.lower().startswith(("http://", "https://")):
+    if is_web_address(source):
         from pbp.forums.connect import fetch_page
 
         page = fetch_page(source, engine=engine, profile=profile)

@@ -40,6 +40,10 @@ _MANNERS = {
 }
 
 
+def is_web_address(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))
+
+
 def manner_of(engine: str | None) -> Manner:
     """What a fresh install of the engine accepts. An unknown forum is taken to speak plain BBCode."""
     return _MANNERS.get((engine or "").lower(), Manner())

@@ -15,6 +15,7 @@ from pbp.forums.forum import ForumError, Post, Trouble
 from pbp.forums.pages import read_page
 from pbp.forums.reading.markup import html_tokens
 from pbp.forums.reading.tokens import Break
+from pbp.forums.thread import Thread, is_web_address
 from pbp.inputs.text import MEGABYTE, decode, read_bytes
 from pbp.names import name_key
 
@@ -29,7 +30,7 @@ def audit(sources: Iterable[str]) -> Report:
     posts: list[Post] = []
     texts: list[str] = []
     for source in sources:
-        found = _live(source) if source.lower().startswith(("http://", "https://")) else _saved(Path(source))
+        found = _live(source) if is_web_address(source) else _saved(Path(source))
         if isinstance(found, str):
             texts.append(found)
         else:
@@ -61,7 +62,6 @@ def _as_written(posts: list[Post]) -> Sequence[Post]:
 def _live(url: str) -> Sequence[Post]:
     # Saved pages need no HTTP, which is slow to import.
     from pbp.forums.connect import connect
-    from pbp.forums.thread import Thread
 
     return connect(Thread(url=url)).read_all()
 

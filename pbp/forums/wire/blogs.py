@@ -77,14 +77,19 @@ class BlogPages(Source):
         else:
             leaves = [*reversed(self._walk(head, "previous")), head, *self._walk(head, "next")]
         posts = list({post.id: post for leaf in leaves for post in leaf.page.posts}.values())
-        posts = by_number(posts) if self.visitor.engine == "wordpress" else _by_time(posts)
+        posts = by_number(posts) if self._numbers_in_order else _by_time(posts)
         if mark:
             posts = [post for post in posts if post.id in head.ids or not self._precedes(post, mark)]
         tells_news = _count(head.reply) or not (head.page.next or head.page.previous)
         return Stretch([(post, self.address) for post in posts], head if mark and tells_news else None)
 
+    @property
+    def _numbers_in_order(self) -> bool:
+        """Whether a later comment has a greater id. Elsewhere only times tell the order."""
+        return self.visitor.engine == "wordpress"
+
     def _precedes(self, post: Post, mark: Mark) -> bool:
-        return is_before(post.id, mark.post) if self.visitor.engine == "wordpress" else _is_older(post, mark)
+        return is_before(post.id, mark.post) if self._numbers_in_order else _is_older(post, mark)
 
     def _walk(self, start: Leaf, direction: str) -> list[Leaf]:
         leaves, seen = [start], set(start.ids)

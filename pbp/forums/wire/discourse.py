@@ -9,7 +9,7 @@ from pbp.forums.wire import outcomes
 from pbp.forums.wire.login import wrong_password
 from pbp.forums.wire.marks import Mark, Way
 from pbp.forums.wire.replies import json_object, require_success
-from pbp.forums.wire.source import Leaf, Source, Stretch, is_before
+from pbp.forums.wire.source import Leaf, Source, Stretch, is_before, reach_back_to
 from pbp.forums.wire.transport import Reply
 from pbp.forums.wire.visitor import Visitor
 
@@ -34,7 +34,7 @@ class Topic(Source):
         stream = _stream(head.reply)
         if not stream:
             # A topic of many thousand posts comes without the list of their ids.
-            reached = mark is None or any(post == mark.post or is_before(post, mark.post) for post in posts)
+            reached = mark is None or reach_back_to(mark, posts)
             return Stretch([(post, self.address) for post in posts.values()], head, complete=reached)
         wanted = [post for post in _from(mark, stream) if post not in posts]
         for start in range(0, len(wanted), _CHUNK):

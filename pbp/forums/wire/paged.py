@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pbp.forums.forum import Post
 from pbp.forums.wire.boards import BOARDS, folder_of, topic_of
 from pbp.forums.wire.marks import Mark, Way
-from pbp.forums.wire.source import Leaf, Source, Stretch, is_before
+from pbp.forums.wire.source import Leaf, Source, Stretch, reach_back_to
 
 
 class Pages(Source):
@@ -90,7 +90,7 @@ def _reaches(leaf: Leaf, mark: Mark) -> bool:
     ids = leaf.ids
     if ids[:1] == (mark.post,) and not (mark.post == mark.opener and leaf.page.previous):
         return True
-    return any(post == mark.post or is_before(post, mark.post) for post in ids[1:])
+    return reach_back_to(mark, ids[1:])
 
 
 def _opener(leaves: list[Leaf]) -> str | None:

@@ -14,6 +14,7 @@ from pbp.forums.wire.visitor import Visitor
 PATIENCE = 3
 _FLOOD = re.compile(r"so soon|too quickly|так быстро|так скоро|слишком (?:быстро|часто)|сразу после", re.IGNORECASE)
 _STALE_FORM = re.compile(r"authorization code|HTTP_REFERER|session verif|код авторизации|проверка сессии", re.I)
+_LOGIN_OR_REPLY_FIELD = "[type=password i], textarea"
 _EMOJI = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -29,6 +30,7 @@ class FormPoster:
         self._open_form()
 
     def send(self, text: str) -> Sent:
+        # The second attempt logs in afresh, and is made only if the first surely stored nothing.
         sent = self._attempt(text) or self._attempt(text) or outcomes.not_stored(self._logged_out())
         if sent.delivery is not Delivery.RETRY:
             self._complaints.clear()
@@ -81,7 +83,7 @@ class FormPoster:
             return outcomes.too_soon(words, seconds) if seconds else outcomes.locked(words)
         if error := bot_check(screen.reply):
             return error
-        if self._is_for_guests(screen) and (words or screen.form_with("[type=password i], textarea")):
+        if self._is_for_guests(screen) and (words or screen.form_with(_LOGIN_OR_REPLY_FIELD)):
             return self._logged_out()
         return ForumError(
             "{url} has no reply form that pbp knows. If this repeats, post by hand.",
@@ -108,7 +110,7 @@ class FormPoster:
         notice = answer.words(board.notice)
         if reply.status >= 500 or (onward and not to_login):
             return outcomes.unexplained(reply)
-        if self._is_for_guests(answer) and (to_login or notice or answer.form_with("[type=password i], textarea")):
+        if self._is_for_guests(answer) and (to_login or notice or answer.form_with(_LOGIN_OR_REPLY_FIELD)):
             # Sending again is safe only if the session has really ended.
             return None if self._session_ended() else outcomes.unexplained(reply)
         return self._noticed(answer, notice) if notice else outcomes.unexplained(reply)

@@ -129,5 +129,10 @@ def is_before(post: str, other: str) -> bool:
     return post.isdecimal() and other.isdecimal() and (len(post), post) < (len(other), other)
 
 
+def reach_back_to(mark: Mark, posts: Iterable[str]) -> bool:
+    """The marked post may have been deleted, so an earlier one will do."""
+    return any(post == mark.post or is_before(post, mark.post) for post in posts)
+
+
 def by_number(posts: Iterable[Post]) -> list[Post]:
     return sorted(posts, key=lambda post: (len(post.id), post.id))

@@ -12,7 +12,7 @@ from pbp.forums.wire.addresses import joined, query_value, with_query
 from pbp.forums.wire.blogs import STRIDE, WINDOW
 from pbp.forums.wire.marks import Mark, Way
 from pbp.forums.wire.replies import json_object, missing, require_success
-from pbp.forums.wire.source import Leaf, Source, Stretch, by_number, is_before
+from pbp.forums.wire.source import Leaf, Source, Stretch, by_number, reach_back_to
 from pbp.forums.wire.transport import Reply
 from pbp.forums.wire.visitor import Visitor
 
@@ -76,7 +76,7 @@ class Comments(Source):
             self._require_post()
         leaf, posts = head, {post.id: post for post in head.page.posts}
         for turn in self.turns():
-            reached = mark is None or any(post == mark.post or is_before(post, mark.post) for post in leaf.ids)
+            reached = mark is None or reach_back_to(mark, leaf.ids)
             total = leaf.reply.headers.get("X-WP-Total", "")
             more = STRIDE * turn + WINDOW < int(total) if total.isdecimal() else len(leaf.ids) >= WINDOW
             if reached or not more:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from pbp.errors import InputError
+from pbp.forums.thread import is_web_address
 from pbp.render.report import Chapter
 from pbp.render.seen import Tableau, View
 from pbp.render.view import players_view, scene_view
@@ -96,4 +97,4 @@ def _post(chapter: Chapter, for_gm: bool) -> LogPost:
 
 def _link(url: str | None) -> str | None:
     """The address came from a forum's page, so it may be anything."""
-    return quote(url, safe=_ADDRESS_SIGNS) if url and url.lower().startswith(("http://", "https://")) else None
+    return quote(url, safe=_ADDRESS_SIGNS) if url and is_web_address(url) else None
