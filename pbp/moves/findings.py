@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from pbp.moves.reading import Away, Doubt, DoubtKind, FreeRoll
 from pbp.moves.words.terms import Term, span_of
@@ -16,6 +16,10 @@ _LONGEST_QUOTATION = 160
 
 class TooManyMovesError(Exception):
     pass
+
+
+def values_in(move: Move) -> set[object]:
+    return {*astuple(move), *move.targets, *(values_in(move.then) if move.then else ())}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pbp.moves.reading import DoubtKind
 from pbp.names import closest
 from pbp.rules.moves import Action, Move, Repertoire, Standing
 
-BLOCK = "block"
+BLOCK, PARRY = "block", "parry"
 STANCES = (Action.DEFEND, Action.COVER)  # they go beside any other move
 _NEEDS_ONE_OF = {
     Action.ATTACK: ("target",),

@@ -6,24 +6,36 @@ from dataclasses import replace
 
 from pbp.moves.findings import Findings, Found
 from pbp.moves.grammar.passage import read_passage
-from pbp.moves.layout.segments import Segment, Style
+from pbp.moves.layout.segments import Label, Segment, Style
+from pbp.moves.layout.terseness import VERBS
 from pbp.moves.legality import is_complete, vet_move, vet_standing
 from pbp.moves.reading import Away, DoubtKind, FreeRoll
 from pbp.moves.strict import Command, MisfitError, spellings
-from pbp.moves.words.terms import Lexicon
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.terms import PREPOSITIONS, Lexicon, Term, span_of
 from pbp.moves.words.tokens import DICE
 from pbp.moves.words.vocabulary import Sense
-from pbp.names import closest
+from pbp.names import closest, name_key
 from pbp.rules.moves import Action, Move
 
 _DIE = r"\d*[dдк](?:\d+|[fф%])"
 _ROLL = re.compile(rf"({_DIE}(?:\s*[-+−]\s*(?:{_DIE}|\d+))*)(?!\w)[\s#:,—–.]*(.*)", re.IGNORECASE)
 _ONE_COMMAND = re.compile(r'(?:"[^"]*"|«[^«»]*»|“[^“”]*”|[^;])+')
 _FRAME = " \t/!)]"
+_NEED_A_NAME = (Action.ATTACK, Action.USE, Action.SUPPORT)
+_OF_A_MOVE = (
+    *VERBS,
+    *PREPOSITIONS,
+    *(Sense.DO, Sense.TRY, Sense.WILL, Sense.ME, Sense.SELF, Sense.OWN, Sense.DETERMINER, Sense.AND, Sense.THEN),
+    *(Sense.HE, Sense.SHE, Sense.HIM, Sense.HER, Sense.THEM, Sense.INSTRUMENT, Sense.FOE, Sense.ANYONE, Sense.TARGET),
+    *(Sense.ZONE, Sense.WEAPON, Sense.MISSILE, Sense.SHIELD, Sense.SKILL, Sense.DIFFICULTY, Sense.CELL, Sense.UNIT),
+    *(Sense.BACK, Sense.POINTS, Sense.ROUND, Sense.TIMES, Sense.AGAIN, Sense.DUAL, Sense.SWEEP, Sense.GAP, Sense.HOOK),
+    *(Sense.IF, Sense.ELSE, Sense.UNTIL, Sense.DOWN, Sense.ALIVE, Sense.BE),
+)
 
 
 def read_orders(segments: list[Segment], post: list[Segment], lexicon: Lexicon, text: str) -> Findings:
-    findings = Findings(text)
+    findings, mended = Findings(text), False
     for segment in segments:
         if segment.who not in lexicon.context.actors:
             findings.block(DoubtKind.NOT_YOURS, f"{segment.who}: {segment.text}")
@@ -33,7 +45,11 @@ def read_orders(segments: list[Segment], post: list[Segment], lexicon: Lexicon, 
             for part in _ONE_COMMAND.finditer(segment.text):
                 start = segment.start + part.end() - len(part[0].lstrip(_FRAME))
                 if line := part[0].strip(_FRAME):
-                    _Order(replace(segment, start=start, text=line), post, lexicon, findings).read()
+                    order = _Order(replace(segment, start=start, text=line), post, lexicon, findings)
+                    order.read()
+                    mended |= order.mended
+    if mended:
+        findings.options = [tuple(found.move for found in findings.moves)]
     return findings
 
 
@@ -43,6 +59,8 @@ class _Order:
         self._post = post
         self._lexicon = lexicon
         self._findings = findings
+        self._span = segment.start, segment.start + len(segment.text)
+        self.mended = False  # refused, with its likely reading among the moves
 
     def read(self) -> None:
         line = self._segment.text
@@ -68,7 +86,7 @@ class _Order:
     def _keep(self, move: Move) -> None:
         segment = self._segment
         vet_move(move, segment.who, segment.text, self._lexicon.context, self._findings)
-        self._findings.add(Found(segment.who, move, (segment.start, segment.start + len(segment.text))))
+        self._findings.add(Found(segment.who, move, self._span))
 
     def _other(self, command: Command) -> bool:
         findings, who = self._findings, self._segment.who
@@ -88,69 +106,126 @@ class _Order:
         return True
 
     def _standing(self, command: Command) -> None:
-        segment = self._segment
+        segment, rest = self._segment, command.rest
         try:
             standing = command.whole_standing()
         except MisfitError:
-            typed = command.rest.partition(" ")[0]
-            self._findings.block(DoubtKind.INCOMPLETE, segment.text, closest(typed, _spelt("orders")))
+            self._standing_loosely(rest)
             return
         vet_standing(standing, segment.who, segment.text, self._lexicon.context, self._findings)
         self._findings.order(segment.who, standing)
 
+    def _standing_loosely(self, rest: str) -> None:
+        """As in "/standing attack the nearest"."""
+        whole = self._segment
+        segment = replace(whole, start=whole.start + whole.text.rindex(rest), text=rest, label=Label.STANDING)
+        read = self._read_words(segment)
+        if read.standing and not (read.troubles or _strays(segment.terms) or any(map(_is_misspelt, segment.terms))):
+            self._findings.take_orders_from(read)
+            return
+        known = _spelt("orders", "tactics", "actions")
+        suggestions = next((trouble.suggestions for trouble in (*read.obstacles, *read.doubts)), ())
+        self._findings.block(DoubtKind.INCOMPLETE, whole.text, suggestions or closest(rest.partition(" ")[0], known))
+
+    def _read_words(self, segment: Segment) -> Findings:
+        segment.terms = self._lexicon.terms(segment.text, segment.start)
+        return read_passage([segment], self._post, self._lexicon, self._findings.text)
+
     def _loosely(self) -> None:
         """A command in the player's own words: "/attack the second ghoul with my sword"."""
         findings, segment = self._findings, self._segment
-        segment.terms = self._lexicon.terms(segment.text, segment.start)
         command = self._command(segment.text)
         action = command.keyword("actions")
         if action == Action.INTERACT and command.rest:
             self._keep(Move(Action.INTERACT, note=command.rest))
             return
-        if action is None and (not segment.terms or (segment.terms[0].unknown and self._suggestions())):
-            self._unknown()
+        read = self._read_words(segment)
+        if action is None and (not segment.terms or self._opens_with_a_slip()):
+            self._unknown(read)
             return
-        read = read_passage([segment], self._post, self._lexicon, findings.text)
+        if action and self._is_exact_but_for_a_letter():
+            return
         if not read.declares and not read.standing:
             known = action or command.keyword("others")
-            findings.block(DoubtKind.INCOMPLETE, segment.text) if known else self._unknown()
+            findings.block(DoubtKind.INCOMPLETE, segment.text) if known else self._unknown(read)
             return
         findings.take_all_from(read)
         if action and action not in self._lexicon.context.repertoire.actions:
             findings.block(DoubtKind.NOT_IN_SYSTEM, segment.text)
+        if action == Action.ATTACK and any(found.move.do is Action.INTERACT for found in read.moves[:1]):
+            findings.doubt(DoubtKind.GUESSED, segment.text)
         if not read.obstacles:
-            self._note_strays(read)
+            self._note_slips()
+            self._note_strays([found.move for found in read.moves])
 
-    def _note_strays(self, read: Findings) -> None:
-        if any(found.move.note or found.move.when for found in read.moves):
+    def _opens_with_a_slip(self) -> bool:
+        first = self._segment.terms[0]
+        return first.has(Sense.MISSPELT) or (first.unknown and bool(self._suggestions()))
+
+    def _is_exact_but_for_a_letter(self) -> bool:
+        """As "/defend pary" and "/use Fire Blot"."""
+        from rapidfuzz.distance import OSA
+
+        segment = self._segment
+        member = self._lexicon.context.member(segment.who)
+        known = [word for name in (*member.abilities, *_spelt("zones", "modes", "skills")) for word in name.split()]
+        for term in [term for term in segment.terms if term.unknown][:1]:
+            start, end = (edge - segment.start for edge in span_of([term]))
+            for word in (word for word in known if OSA.distance(term.text, name_key(word)) == 1):
+                if move := self._exact(segment.text[:start] + word + segment.text[end:]):
+                    self._findings.block(DoubtKind.UNEXPLAINED, [term], [word])
+                    self._offer([move])
+                    return True
+        return False
+
+    def _offer(self, moves: list[Move]) -> None:
+        for move in moves:
+            self._findings.add(Found(self._segment.who, move, self._span))
+            self.mended = True
+
+    def _note_slips(self) -> None:
+        for term in filter(_is_misspelt, self._segment.terms):
+            kind = DoubtKind.UNKNOWN_NAME if term.names(Kind.PERSON) else DoubtKind.NOT_ON_SHEET
+            suggestions = term.candidates or closest(term.text, _spelt("actions", "modes"), most=1)
+            self._findings.block(kind if term.mention else DoubtKind.UNKNOWN_COMMAND, [term], suggestions)
+            self.mended = True
+
+    def _note_strays(self, moves: list[Move]) -> None:
+        """Where nobody is named, a word left over is taken for a name that the scene lacks."""
+        if any(move.note or move.when for move in moves):
             return
-        context = self._lexicon.context
+        context, terms = self._lexicon.context, self._segment.terms
         member = context.member(self._segment.who)
-        known = [
-            *member.items,
-            *member.abilities,
-            *(each.name for each in context.cast),
-            *_spelt("zones"),
-            *_spelt("modes"),
-        ]
-        aimless = any(found.move.do is Action.USE and not found.move.target for found in read.moves)
-        for term in self._segment.terms:
-            if term.unknown and aimless:
-                self._findings.block(DoubtKind.UNKNOWN_NAME, [term], closest(term.text, known))
-            elif term.unknown or (term.has(Sense.NUMBER) and not term.mention):
+        known = [*member.items, *member.abilities, *(each.name for each in context.cast), *_spelt("zones", "modes")]
+        nameless = not any(term.names(Kind.PERSON) for term in terms)
+        strays = _strays(terms)
+        if strays and nameless and any(move.do in _NEED_A_NAME for move in moves):
+            likely = [move.target for move in moves if move.target]
+            self._findings.block(DoubtKind.UNKNOWN_NAME, strays, likely or closest(self._findings.words(strays), known))
+            self.mended = bool(likely)
+            return
+        for term in strays:
+            if not term.has(Sense.FILLER):
                 self._findings.doubt(DoubtKind.UNEXPLAINED, [term], closest(term.text, known))
 
     def _suggestions(self) -> list[str]:
-        return closest(self._segment.text.partition(" ")[0], [*_spelt("actions"), *_spelt("others")], most=2)
+        return closest(self._segment.text.partition(" ")[0], _spelt("actions", "others"), most=2)
 
-    def _unknown(self) -> None:
+    def _unknown(self, read: Findings) -> None:
         typed, _, rest = self._segment.text.partition(" ")
         suggestions = self._suggestions()
         self._findings.block(DoubtKind.UNKNOWN_COMMAND, f"/{typed}", [f"/{word}" for word in suggestions])
-        earlier = tuple(found.move for found in self._findings.moves)
-        mended = dict.fromkeys(filter(None, (self._exact(f"{word} {rest}") for word in suggestions)))
-        self._findings.options = [(*earlier, move) for move in mended]
+        exact = [move for word in suggestions if (move := self._exact(f"{word} {rest}"))]
+        self._offer(exact[:1] or [found.move for found in read.moves if not read.obstacles])
 
 
-def _spelt(table: str) -> list[str]:
-    return [" ".join(words) for words, _ in spellings(table)]
+def _strays(terms: list[Term]) -> list[Term]:
+    return [term for term in terms if term.is_word and not term.mention and not term.has(*_OF_A_MOVE)]
+
+
+def _is_misspelt(term: Term) -> bool:
+    return term.mention.misspelt if term.mention else term.has(Sense.MISSPELT)
+
+
+def _spelt(*tables: str) -> list[str]:
+    return list(dict.fromkeys(" ".join(words) for table in tables for words, _ in spellings(table)))

@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import combinations
 
+from pbp.moves.certainty import second_look
 from pbp.moves.context import Context
 from pbp.moves.findings import UNDECIDED, Findings, Found
 from pbp.moves.grammar.passage import read_passage
@@ -64,6 +65,7 @@ class _Post:
             # Dice beside a move are the player's own record, not a request.
             words.take_orders_from(read_orders(self._of(Style.ROLL), [], self._lexicon, self._text))
         words.take_all_from(commands)
+        second_look(words, self._segments, self._lexicon.context)
         return words
 
     def _note_overruled(self, commands: Findings) -> None:
@@ -82,6 +84,7 @@ class _Post:
         return self._text[slice(*found.span)]
 
     def _own_words(self) -> Findings:
+        self._demote_clipped_story()
         summaries = self._of(Style.DECLARED, Style.ASIDE, Style.TERSE)
         story = self._passage(self._of(Style.STORY))
         if not summaries:
@@ -98,6 +101,16 @@ class _Post:
         if not summary.obstacles:
             self._compare(summary, story)
         return summary
+
+    def _demote_clipped_story(self) -> None:
+        """Above a labelled move, a clipped line that holds no plain move of its own is only story."""
+        labelled = [segment for segment in self._segments if segment.label or segment.style is Style.DECLARED]
+        above = [segment for segment in self._of(Style.TERSE) if labelled and segment.start < labelled[0].start]
+        if not above or not self._passage(labelled).declares:
+            return
+        for segment in above[:_MOST_COMPARED]:
+            if not any(found.firm and not found.move.note for found in self._passage([segment]).moves):
+                segment.style = Style.STORY
 
     def _is_in_first_person(self, style: Style) -> bool:
         terms = [term for segment in self._of(style) for term in segment.terms]
@@ -153,12 +166,17 @@ class _Post:
                 (summary.block if rival else summary.doubt)(DoubtKind.CONTRADICTION, second.text.strip())
                 summary.options = [one, other] if rival else summary.options
 
+    def _stays_put_against(self, told: Move, declared: list[Move]) -> bool:
+        stays = any(term.has(Sense.STAY) for segment in self._of(Style.DECLARED) for term in segment.terms)
+        stays |= any(move.do is Action.PASS for move in declared)
+        return stays and told.do is Action.MOVE and all(move.do is not Action.MOVE for move in declared)
+
     def _compare(self, summary: Findings, story: Findings) -> None:
         for found in story.moves:
             declared = [each.move.then or each.move for each in summary.moves if each.who == found.who]
             if not declared:
                 summary.doubt(DoubtKind.UNEXPLAINED, self._words(found))
-            elif _contradicts(found.move, declared):
+            elif _contradicts(found.move, declared) or self._stays_put_against(found.move, declared):
                 settled = any(segment.label is Label.CORRECTION for segment in self._segments)
                 partial_summary = all(move.do in STANCES for move in declared)
                 blocks = found.firm and not settled and not (partial_summary and not self._of(Style.DECLARED))

@@ -1,6 +1,7 @@
 """The exact command form, in which every word has its place. What does not fit goes to the grammar of free text."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -88,8 +89,17 @@ class Command:
         return name
 
     def whole_standing(self) -> Standing:
+        """A tactic or a turn that comes first needs no keyword."""
+        start = self._at
+        for implied in (None, "tactic", "turn"):
+            with suppress(MisfitError):
+                return self._standing(implied)
+            self._at = start
+        raise MisfitError
+
+    def _standing(self, implied: str | None) -> Standing:
         orders: dict[str, Any] = {}
-        while self._more() and (order := self.keyword("orders")):
+        while self._more() and (order := (not orders and implied) or self.keyword("orders")):
             self._more()
             if order not in LISTS:
                 orders[order] = self._required(ORDERS[order])

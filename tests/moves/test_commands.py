@@ -220,3 +220,70 @@ def test_an_absence_leaves_the_move_beside_it(read, html, away):
 
 def test_a_stray_word_in_a_command_gets_a_suggestion(read):
     assert read("/attack hulk haed").doubts == (Doubt(DoubtKind.UNEXPLAINED, "haed", ("head",)),)
+
+
+@pytest.mark.parametrize(
+    ("line", "suggestion", "meant"),
+    [
+        ("/atack hulk", "/attack", Move(Action.ATTACK, target="Reef Hulk")),
+        ("/atack the second drowner", "/attack", Move(Action.ATTACK, target="Drowner 2")),
+        ("/attack Drownr 2 head", "Drowner 2", Move(Action.ATTACK, target="Drowner 2", zone="head")),
+        ("/equip Longswrod", "Longsword", Move(Action.EQUIP, item="Longsword")),
+        ("/defend pary", "parry", Move(Action.DEFEND, mode="parry")),
+        ("/use Rallying Cyr", "Cry", Move(Action.USE, ability="Rallying Cry")),
+        ("/check stelth", "stealth", Move(Action.CHECK, skill="stealth")),
+        ("/аттакую стража", "/атакую", Move(Action.ATTACK, target="Костяной страж")),
+        ("/атака Некрамант", "Некромант Мельхор", Move(Action.ATTACK, target="Некромант Мельхор")),
+    ],
+)
+def test_a_slip_in_a_command_is_never_mended_in_silence(read, line, suggestion, meant):
+    reading = read(line)
+    assert (reading.status, reading.options) == (Status.UNCLEAR, ((meant,),))
+    assert suggestion in reading.doubts[0].suggestions
+
+
+def test_the_likely_reading_keeps_the_commands_after_the_slip(read):
+    assert read("/atack hulk<br>/move D3").options == (
+        (Move(Action.ATTACK, target="Reef Hulk"), Move(Action.MOVE, to="D3")),
+    )
+
+
+@pytest.mark.parametrize("line", ["/АТАКА МЕЛЬХОРА", "/атакую колдуна", "/рублю некроманта", "/атака по Мельхору"])
+def test_another_case_an_alias_or_a_part_of_a_name_is_no_slip(moves, line):
+    assert moves(line) == "/attack Некромант Мельхор"
+
+
+DUEL = Context(CONTEXT.repertoire, (CONTEXT.cast[0], Member("Ghoul", "enemies", aliases=("Гуль",))), ("Ada",))
+
+
+@pytest.mark.parametrize("line", ["/attack Nobody Here", "/attack here", "/attack the door", "/атака кого-то там ещё"])
+def test_the_only_foe_is_not_the_target_of_a_command_that_names_something_else(line):
+    assert not read_post(line, DUEL).sure
+
+
+@pytest.mark.parametrize("line", ["/attack", "/attack head", "/attack it with my Hook"])
+def test_the_only_foe_need_not_be_named(line):
+    reading = read_post(line, DUEL)
+    assert (reading.moves[0].target, reading.sure) == ("Ghoul", True)
+
+
+@pytest.mark.parametrize(
+    ("lines", "standing"),
+    [
+        (("/standing attack Ghoul", "/всегда атака Гуль"), Standing(turn=(Move(Action.ATTACK, target="Ghoul"),))),
+        (("/standing stab the ghoul", "/всегда рублю гуля"), Standing(turn=(Move(Action.ATTACK, target="Ghoul"),))),
+        (("/standing defend", "/всегда защита"), Standing(turn=(Move(Action.DEFEND),))),
+        (("/standing nearest", "/всегда ближайший"), Standing(tactic="nearest")),
+        (("/standing attack the nearest", "/всегда бью ближайшего"), Standing(tactic="nearest")),
+        (("/standing weakest keep 2", "/всегда слабейший запас 2"), Standing(tactic="weakest", keep_ap=2)),
+    ],
+)
+def test_a_standing_turn_or_tactic_needs_no_keyword(lines, standing):
+    for line in lines:
+        reading = read_post(line, DUEL)
+        assert ([turn.standing for turn in reading.turns], reading.moves, reading.sure) == ([standing], (), True)
+
+
+@pytest.mark.parametrize("line", ["/standing attack Ghool", "/standing attack Nobody Here", "/standing", "/всегда"])
+def test_a_standing_order_is_as_exact_as_any_command(line):
+    assert read_post(line, DUEL).status is Status.UNCLEAR

@@ -22,6 +22,8 @@ from pbp.rules.moves import Action, DefenceOrder, Move, Standing
         ("меняю меч на кинжал", "/equip Кинжал"),
         ("проверка Стати, сложность 2", "/check might difficulty 2"),
         ("Боевой клич, если получится", "/use Боевой клич"),
+        ("кинжал в руку", "/equip Кинжал"),
+        ("размах по первому и второму гулям", "/attack Гуль 1 sweep Гуль 2"),
     ],
 )
 def test_a_russian_summary_is_read(moves, words, read_as):
@@ -44,6 +46,8 @@ def test_a_russian_summary_is_read(moves, words, read_as):
         ("hit the hulk, then again", "/attack Reef Hulk; /attack Reef Hulk"),
         ("shield bash the hulk", "/attack Reef Hulk with Kite Shield"),
         ("guard Wren", "/defend on Wren"),
+        ("attack the hulk, keep 2 AP back to parry", "/attack Reef Hulk; /defend parry"),
+        ("focus, no move", "/concentrate"),
         ("pull the lever", '/interact "pull the lever"'),
     ],
 )
@@ -100,6 +104,7 @@ def test_a_repeated_blow_may_change_its_zone(moves):
         "OOC: Attack the hulk. Actually, attack the witch.",
         "OOC: Attack Drowner 3 unless it's dead, in which case the hulk.",
         "OOC: pass on my regards",
+        "Заявка: проверка Магии, пытаюсь понять, чем привязан страж",
         "OOC: move 2 squares north",
         "OOC: parry/dodge as needed",
         "Ратибор замахнулся мечом на стража, но остановился.",

@@ -14,6 +14,8 @@ from pbp.rules.systems import find_system
 
 POSTS = Path(__file__).parents[1] / "moves" / "posts"
 BATCHES = sorted(path.stem for path in POSTS.glob("*.jsonl"))
+UNTUNED = "thirteenth"  # kept out of the tests, so that its score stays a fair measure
+TUNED = [batch for batch in BATCHES if batch != UNTUNED]
 # The labels say nothing of a trigger's wording, a guarded ally or a note.
 UNLABELLED = {"when", "enemy", "ally", "note", "keep_ap", "rounds", "behind", "difficulty", "hook", "gap", "until_down"}
 

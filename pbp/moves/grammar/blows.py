@@ -38,7 +38,8 @@ def _victims(parts: Parts) -> list[str]:
         kin = parts.referents.standing(slots.foes[0].candidates)
         both = slots.has(Sense.SWEEP) and len(slots.foes) == 1 and len(kin) == 2
         return kin if both else parts.all_of(slots.foes, parts.foes)
-    if friends := [term for term in slots.friends if term.preposition in (None, Sense.AT) and not term.possessive]:
+    friends = [term for term in slots.friends if term.preposition in (None, Sense.AT) and not term.possessive]
+    if friends and not slots.has(Sense.ANYONE):
         parts.doubt(DoubtKind.FRIENDLY_TARGET)
         return [parts.one_of(friends, parts.friends)]
     if initialled := _by_initial(parts):

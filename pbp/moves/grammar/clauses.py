@@ -163,7 +163,10 @@ def _joins_here(term: Term, ahead: Sequence[Term], current: Clause) -> bool:
             )
         case "и" if current.terms and current.terms[-1].has(Sense.ATTACK, Sense.WIELD):
             return not (ahead and ahead[0].names(Kind.PERSON) and any(each.text == "и" for each in ahead))
-        case "should" | "едва":
+        case "should":
+            subject = bool(ahead) and (ahead[0].mention or ahead[0].has(Sense.HE, Sense.SHE, Sense.IT, Sense.ANYONE))
+            return bool(subject) or (not current.terms and any_has(ahead[:1], Sense.DETERMINER, Sense.ME))
+        case "едва":
             return not current.terms
         case "next" | "as" | "то":
             return not (current.terms and current.terms[-1].has(Sense.DETERMINER, Sense.IT))
@@ -215,9 +218,12 @@ def _ends_condition(term: Term, earlier: list[Term]) -> bool:
         return False
     if term.has(Sense.ME) or (term.form is Form.FIRST_PERSON and term.has(*VERBS)):
         return not any(each.has(Sense.ME) for each in earlier[:3])
+    if term.has(Sense.HE, Sense.SHE) and not term.russian and len(earlier) > 1 and not last.has(Sense.BE):
+        return True
     if last.has(Sense.DOWN) and (term.has(Sense.AT, *ACTS) or term.mention):
         its_subject = len(earlier) == 1 and term.mention is not None and not term.mention.declined  # "если упадёт гуль"
         its_object = last.has(Sense.ATTACK, Sense.WIELD) and term.mention is not None  # "if I kill the hulk"
         return not (its_subject or its_object or term.has(Sense.DOWN))
     told = len(earlier) > 1 and not last.names(Kind.PERSON) and not term.russian
-    return told and term.has(Sense.ATTACK) and term.form is Form.PLAIN and is_verb(term) and not last.has(Sense.BE)
+    told &= not last.has(Sense.BE, Sense.WOULD)
+    return told and term.has(Sense.ATTACK) and term.form is Form.PLAIN and is_verb(term)

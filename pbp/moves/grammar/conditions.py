@@ -34,7 +34,7 @@ class Condition:
 
     @property
     def watches_someone(self) -> bool:
-        someone = (Sense.HE, Sense.SHE, Sense.IT, Sense.ANYONE, Sense.FOE, Sense.TRIGGER)
+        someone = (Sense.HE, Sense.SHE, Sense.ANYONE, Sense.FOE, Sense.TRIGGER)
         return any(term.mention or term.has(*someone) for term in self.terms)
 
     @property

@@ -13,7 +13,9 @@ from pbp.moves.grammar.moods import Force, asserted, force_of, most_force_for
 from pbp.moves.grammar.slots import Slots
 from pbp.moves.layout.segments import Segment, Style
 from pbp.moves.layout.terseness import is_terse, opens_tersely
+from pbp.moves.legality import PARRY
 from pbp.moves.reading import DoubtKind
+from pbp.moves.words.mentions import Kind
 from pbp.moves.words.morphology import Form
 from pbp.moves.words.terms import Term, any_has
 from pbp.moves.words.vocabulary import Sense
@@ -74,6 +76,7 @@ class _Walk:
         self._musing = self._recalling = False
         self._aiming: list[Term] = []  # leads up to a blow: "целится гулю в голову и…"
         self._at_hand: list[Term] = []
+        self._conjured: list[Term] = []  # a spell that the last clauses name, with no verb yet
 
     @property
     def _last_here(self) -> Intent | None:
@@ -93,7 +96,9 @@ class _Walk:
     def _step(self, clause: Clause) -> Step:
         last = self._gathered.last
         continues = last is not None and last.brief and last.segment is self._segment
-        brief = self._terse or (self._segment.style is Style.ASIDE and (continues or opens_tersely(clause.terms)))
+        clipped = opens_tersely(clause.terms) or opens_tersely(self._sentence.terms)
+        casts = any(term.names(Kind.ABILITY) and not term.partial for term in clause.terms[:2])
+        brief = self._terse or (self._segment.style is Style.ASIDE and (continues or clipped or casts))
         agent = self._agents.of(clause, brief)
         terms = [term for term in clause.terms if term is not agent.term]
         slots = Slots(terms, self._context, agent.who)
@@ -154,7 +159,7 @@ class _Walk:
         clause = step.clause
         if not step.brief:
             self._recalling |= clause.has(Sense.PAST)
-            self._musing &= clause.link not in (Link.AND, Link.THEN)
+            self._musing &= clause.link not in (Link.AND, Link.THEN, Link.COLON)
             self._musing |= clause.has(Sense.THINK) and not clause.has(Sense.NOT)
         return self._recalling or self._musing or clause.link is Link.BECAUSE
 
@@ -179,6 +184,7 @@ class _Walk:
                 last.terms += step.slots.terms
         elif force is Force.UNTOLD:
             self._gathered.loose.append(step)
+            self._conjured = [head.term] if head.term.mention and not (head.verb or head.term.partial) else []
         else:
             intent = self._intent(head.action, head.term, step)
             intent.shaky = (
@@ -208,8 +214,10 @@ class _Walk:
         intent.at_hand = self._at_hand or drawn
         if action is Action.ATTACK and step.slots.wields_it and gathered.last and gathered.last.action is Action.USE:
             intent.action, intent.echoes = Action.USE, gathered.last
+        if action is Action.ATTACK and self._conjured and not step.slots.weapons:  # "Молния, сверкнув, ударила в…"
+            intent.action, intent.terms = Action.USE, [*self._conjured, *terms]
         intent.readied = gathered.unfinished_ready is not None
-        self._aiming, gathered.unfinished_ready = [], None
+        self._aiming, self._conjured, gathered.unfinished_ready = [], [], None
         if self._condition:
             intent.condition, self._condition.used = self._condition, True
         return intent
@@ -239,7 +247,9 @@ class _Walk:
             if len(slots.terms) == len(last.terms) == 1 and link is Link.COLON:  # "Move: none"
                 self._gathered.intents.pop()
             return True
-        if not is_fragment(slots, step.brief) or (step.agent.term in step.clause.terms and not step.brief):
+        measures = slots.distance and last is self._last_here and last.action is Action.MOVE  # "…и одолел метров пять"
+        has_subject = step.agent.term in step.clause.terms and not step.brief
+        if has_subject or not (measures or is_fragment(slots, step.brief)):
             return False
         fresh = self._condition is not None and not self._condition.used
         fresh |= step.segment.listed and last.segment is not step.segment
@@ -267,6 +277,8 @@ class _Walk:
         lone_weapon = step.brief and slots.weapons and (self._gathered.unfinished_ready or len(slots.terms) == 1)
         if head is None and lone_weapon:
             head = Head(Action.ATTACK, slots.terms[0], None)
+        if head is None and self._at_hand and _tells_where_a_blow_goes(step):
+            head = Head(Action.ATTACK, slots.terms[0], slots.terms[0], shaky=True)
         if head and (head.verb or not slots.terms[0].has(Sense.NOT)):
             self._take_head(head, step)
             return
@@ -284,6 +296,15 @@ def _head_for(step: Step) -> Head | None:
     return head
 
 
+def _tells_where_a_blow_goes(step: Step) -> bool:
+    """After a clause with a weapon: "Кнут щёлкнул, целя в беркута", "вскинула самопал и бабахнула по псу"."""
+    if not step.slots.foes or (verb := step.slots.terms[0]) not in step.clause.terms or not is_verb(verb):
+        return False
+    if verb.has(Sense.AIM):
+        return step.clause.link is Link.COMMA and (verb.form is Form.GERUND or verb.text == "aimed")
+    return verb.unknown and step.clause.link is Link.AND and step.slots.foes[0].preposition is Sense.AT
+
+
 def _out_of_order(step: Step, head: Head, last: Intent | None) -> bool:
     """As in "attack after moving" and "before moving, attack"."""
     if last:
@@ -293,4 +314,6 @@ def _out_of_order(step: Step, head: Head, last: Intent | None) -> bool:
 
 def _is_a_move_too(purpose: Head, move: Intent) -> bool:
     """In "подхожу, чтобы ударить" the blow is meant; in "отхожу, чтобы спрятаться" only the step is."""
+    if purpose.term.senses.get(Sense.MODE) == PARRY:  # "keep 2 AP to parry"
+        return True
     return purpose.action in (Action.ATTACK, Action.USE, Action.SUPPORT) and move.action in (Action.MOVE, Action.EQUIP)

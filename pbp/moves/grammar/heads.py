@@ -55,12 +55,14 @@ def implied_head(slots: Slots, brief: bool) -> Head | None:
     if not brief:
         return _implied_in_story(slots, verb) if verb else None
     first, guessed = slots.terms[0], any(term.russian and is_verb(term) for term in slots.unknown)
-    armed = slots.weapons or slots.zones or slots.has(Sense.DUAL, Sense.MISSILE)
-    if slots.has(Sense.SWEEP) or (slots.aims_at_foe and armed):
+    if first in slots.items and slots.has(Sense.DRAWN) and not slots.aims_at_foe:
+        return Head(Action.EQUIP, first, verb, shaky=first.russian and first.text.endswith(("м", "й")))
+    if slots.has(Sense.SWEEP) or _is_armed_blow(slots):
         return Head(Action.ATTACK, first, verb, guessed)
-    if slots.cells or (slots.has_destination and not slots.unknown):
+    if not slots.has(Sense.STAY) and (slots.cells or (slots.has_destination and not slots.unknown)):
         return Head(Action.MOVE, first, verb)
-    return Head(Action.ATTACK, first, verb, shaky=True) if slots.foes and slots.has(Sense.AIM, Sense.WIELD) else None
+    aiming = slots.foes and slots.has(Sense.AIM, Sense.WIELD) and not slots.has(Sense.READY)
+    return Head(Action.ATTACK, first, verb, shaky=True) if aiming else None
 
 
 def _implied_in_story(slots: Slots, verb: Term) -> Head | None:
@@ -100,7 +102,8 @@ def _ability(slots: Slots, brief: bool) -> Head | None:
         verb = _verb_among(slots.without(term).terms, *_CASTING)
         if not term.partial:
             if brief or verb or not slots.has(Sense.IDLE, Sense.THINK, Sense.BE, Sense.STAT):
-                return Head(Action.USE, term, verb or _finite_verb(slots.terms), not (brief or verb or slots.people))
+                carrier = verb or _finite_verb(slots.terms) or _verb_among(slots.terms, *ACTS)
+                return Head(Action.USE, term, carrier, not (brief or verb or slots.people))
         elif verb and verb.has(Sense.CAST):
             return Head(Action.USE, term, verb)
         elif (
@@ -142,6 +145,7 @@ def _shielding(slots: Slots, brief: bool) -> Head | None:
 
 def _is_armed_blow(slots: Slots) -> bool:
     armed = slots.weapons or slots.zones or slots.wields_it or slots.has(Sense.MISSILE, Sense.DUAL, Sense.SWEEP)
+    armed = armed or (slots.has(Sense.READY) and slots.has(Sense.CHECK) and not slots.skills)  # "готовлю бросок"
     return bool(slots.weapons and slots.zones) or (slots.aims_at_foe and bool(armed or slots.has(Sense.ATTACK)))
 
 
@@ -155,6 +159,7 @@ _WITH_OBJECT: tuple[tuple[tuple[Sense, ...], Action, Callable[[Slots], object]],
     ((Sense.ATTACK,), Action.ATTACK, lambda slots: slots.foes),
     ((Sense.WIELD,), Action.ATTACK, _is_armed_blow),
     ((Sense.EQUIP,), Action.EQUIP, lambda slots: slots.items and not slots.foes),
+    ((*GOING, Sense.WIELD, Sense.INTERACT), Action.EQUIP, lambda slots: slots.items and slots.has(Sense.SHEATH)),
     ((Sense.GUARD,), Action.MOVE, lambda slots: slots.distance),
     ((Sense.GUARD, Sense.DEFEND), Action.DEFEND, lambda slots: slots.friends),
     ((Sense.SUPPORT,), Action.SUPPORT, lambda slots: slots.friends or slots.pronouns),

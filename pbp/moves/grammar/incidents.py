@@ -3,6 +3,7 @@
 from pbp.moves.context import Context
 from pbp.moves.findings import Findings
 from pbp.moves.grammar.clauses import Link
+from pbp.moves.grammar.gear import items_for
 from pbp.moves.grammar.intents import Intent
 from pbp.moves.grammar.referents import Referents
 from pbp.moves.grammar.slots import Slots
@@ -38,7 +39,7 @@ def _is_routine(intent: Intent, slots: Slots) -> bool:
     """A step to nowhere in a story, or the "Rolled" before a player's own dice."""
     if intent.action is Action.MOVE:
         return not slots.has(Sense.RETREAT, Sense.TO)
-    return intent.action is Action.CHECK and intent.brief and not slots.unknown
+    return intent.action in (Action.CHECK, Action.PASS) and intent.brief and not slots.unknown
 
 
 def _counts_in_summary(intent: Intent, slots: Slots, others: list[Intent]) -> bool:
@@ -49,6 +50,7 @@ def _counts_in_summary(intent: Intent, slots: Slots, others: list[Intent]) -> bo
         Action.INTERACT: bool(others)
         and not (slots.unknown or slots.items or slots.pronouns or slots.has(Sense.OPERATE, Sense.FIXTURE)),
         Action.EQUIP: not slots.items,
+        Action.PASS: bool(others) and intent.head.tokens[-1].text == "move",  # "no move" beside another action
         Action.SUPPORT: not slots.friends and not slots.pronouns,
     }
     if intent.echoes or not lacking.get(intent.action):
@@ -60,11 +62,13 @@ def _counts_in_story(intent: Intent, slots: Slots, others: list[Intent], referen
     upstaged = any(other.action in (Action.ATTACK, Action.USE) for other in others)
     match intent.action:
         case Action.MOVE:
-            return slots.has_destination or (slots.has(Sense.APPROACH) and upstaged and not slots.has(Sense.TO))
-        case Action.ATTACK:
-            flourish = (
-                upstaged and not (slots.aims_at_foe or intent.echoes) and others[-1].head.start > intent.head.start
+            passing = upstaged and not (slots.cells or slots.distance) and _passes_by(slots)
+            return (slots.has_destination and not passing) or (
+                slots.has(Sense.APPROACH) and upstaged and not slots.has(Sense.TO)
             )
+        case Action.ATTACK:
+            aimed = slots.foes or intent.echoes or (slots.aims_at_foe and _follows_a_foe(intent, slots, referents))
+            flourish = upstaged and not aimed and others[-1].head.start > intent.head.start
             return _is_a_blow(intent, slots, referents) and not flourish
         case Action.CHECK if not slots.skills:
             tried = any_has(intent.sentence, Sense.TRY)
@@ -79,6 +83,8 @@ def _counts_in_story(intent: Intent, slots: Slots, others: list[Intent], referen
             return not upstaged or not any(other.head.start > intent.head.start for other in others)
         case Action.EQUIP if upstaged and "draw" in intent.head.grammar.lemmas and slots.value(Sense.WEAPON) == "bow":
             return False
+        case Action.INTERACT if intent.head.has(Sense.RAISE) and slots.items:
+            return False
         case Action.INTERACT | Action.EQUIP:
             plainly = (
                 intent.head.has(Sense.EQUIP) or slots.has(Sense.SHEATH)
@@ -89,6 +95,14 @@ def _counts_in_story(intent: Intent, slots: Slots, others: list[Intent], referen
     return True
 
 
+def _follows_a_foe(intent: Intent, slots: Slots, referents: Referents) -> bool:
+    return bool(referents.antecedents(intent.head, slots.context.foes_of(intent.who)))
+
+
+def _passes_by(slots: Slots) -> bool:
+    return all(term.preposition is Sense.NEAR for term in slots.landmarks) and not slots.has(Sense.APPROACH)
+
+
 def _is_a_blow(intent: Intent, slots: Slots, referents: Referents) -> bool:
     if slots.foes or intent.condition or intent.echoes:
         return True
@@ -96,8 +110,12 @@ def _is_a_blow(intent: Intent, slots: Slots, referents: Referents) -> bool:
         return False
     if slots.has(Sense.SELF) or (slots.friends and not slots.weapons):
         return False
+    guessed = intent.shaky or not (intent.head.has(Sense.ATTACK) or slots.weapons or slots.has(Sense.MISSILE))
+    guessed |= bool(slots.weapons) and not any(items_for(term, slots) for term in slots.weapons)
+    if guessed and not _follows_a_foe(intent, slots, referents):
+        return False
     if slots.weapons or intent.at_hand or slots.has(Sense.FOE, Sense.ANYONE):
         return True
     told_now = intent.owned and not (intent.head.form is Form.PAST and any_has(intent.sentence, Sense.ME))
-    implied = referents.antecedents(intent.head, slots.context.foes_of(intent.who)) or told_now
-    return bool(implied) and (bool(slots.pronouns) or not intent.strange_nouns)
+    implied = _follows_a_foe(intent, slots, referents) or told_now
+    return implied and (bool(slots.pronouns) or not intent.strange_nouns)

@@ -1,9 +1,7 @@
 """Doubts about the words that no move accounts for. A reading is sure only when there are none."""
 
-from msgspec.structs import astuple
-
 from pbp.moves.context import Context
-from pbp.moves.findings import UNDECIDED, Findings, Found
+from pbp.moves.findings import UNDECIDED, Findings, Found, values_in
 from pbp.moves.grammar.agents import Whose
 from pbp.moves.grammar.clauses import Link, is_verb
 from pbp.moves.grammar.gathering import Gathered, Step
@@ -22,12 +20,18 @@ from pbp.rules.moves import Action, Move
 _MEANT = (Style.COMMAND, Style.DECLARED)
 _PUT_OFF = (Sense.PAST, Sense.THINK, Sense.NOT, Sense.WILL, Sense.IDLE, Sense.UNTIL)
 _HARMLESS = (Sense.IDLE, Sense.STOW, Sense.STAY, Sense.READY, Sense.WANT, Sense.THINK)
+# A clause of story with no name and none of these is about something else, whatever its verb.
+_OF_A_FIGHT = (
+    *(Sense.ATTACK, Sense.DEFEND, Sense.MODE, Sense.CAST, Sense.HEAL, Sense.CONCENTRATE, Sense.PASS, Sense.DEED),
+    *(Sense.STAY, Sense.AIM, Sense.RETREAT, Sense.OPERATE, Sense.AGAIN, Sense.TIMES, Sense.SHEATH, Sense.ZONE),
+    *(Sense.WEAPON, Sense.SHIELD, Sense.FIXTURE, Sense.CELL, Sense.UNIT, Sense.FOE, Sense.HIM, Sense.HER, Sense.THEM),
+)
 _TOLD = (Form.FIRST_PERSON, Form.PRESENT, Form.PAST)
 
 
 def unused_terms(intent: Intent, slots: Slots, move: Move) -> list[Term]:
     """Names, cells and counts that stood by a move and are not in it."""
-    values = _values(move)
+    values = values_in(move)
     if UNDECIDED in values:
         return []
     named = [term for term in slots.abilities if not term.senses]
@@ -69,16 +73,12 @@ def account_for_leftovers(gathered: Gathered, segments: list[Segment], context: 
         return
     if declared and all(found.move.do is Action.MOVE for found in findings.moves) and _is_a_task(declared[-1]):
         _guess(Action.INTERACT, [loose.pop(loose.index(declared[-1]))], findings)
-    named = {value for found in findings.moves for value in _values(found.move)}
+    named = {value for found in findings.moves for value in values_in(found.move)}
     suspect = [step for step in loose if _is_suspect(step, named, bool(findings.moves))]
     if not findings.declares and not suspect and (armed := _arms_and_a_foe(gathered)):
         findings.doubt(DoubtKind.UNEXPLAINED, armed)
     for step in suspect + [step for step in gathered.passed_over if _hides_a_move(step, named)]:
         findings.doubt(DoubtKind.UNEXPLAINED, step.clause.terms)
-
-
-def _values(move: Move) -> set[object]:
-    return {*astuple(move), *move.targets, *(_values(move.then) if move.then else ())}
 
 
 def _note_order_of_turns(gathered: Gathered, findings: Findings) -> None:
@@ -94,11 +94,12 @@ def _note_contradictions(gathered: Gathered, context: Context, findings: Finding
     plain = [intent for intent in gathered.intents if intent.brief and not intent.condition and not intent.readied]
     for action, denied in gathered.denied:
         people = {term.candidates for term in denied.people}
-        wholly = denied.is_bare and not denied.zones and not denied.has(Sense.AGAIN, Sense.ORDINAL, Sense.FILLER)
+        bare = Slots([term for term in denied.terms if not term.has(Sense.ANYONE)], context, denied.who).is_bare
+        wholly = bare and not denied.zones and not denied.has(Sense.AGAIN, Sense.ORDINAL, Sense.FILLER)
         for intent in (intent for intent in plain if intent.action is action and intent.who == denied.who):
-            if wholly and action is Action.ATTACK:
+            if wholly and action in (Action.ATTACK, Action.USE):
                 findings.block(DoubtKind.CONTRADICTION, denied.terms)
-            elif denied.is_bare or any(term.candidates in people for term in intent.slots(context).people):
+            elif bare or any(term.candidates in people for term in intent.slots(context).people):
                 findings.doubt(DoubtKind.CONTRADICTION, denied.terms)
     deeds = [found for found in findings.moves if found.move.do not in STANCES]
     for found in deeds:
@@ -113,7 +114,8 @@ def _note_indecision(gathered: Gathered, segments: list[Segment], findings: Find
     for segment in segments:
         brief = segment.style is not Style.STORY
         if not findings.moves and any_has(segment.terms, Sense.DITTO):
-            terse = brief or any(segment.terms[0].has(sense) for sense in (Sense.DITTO, Sense.DO))
+            plain = not any(term.unknown for term in segment.terms)
+            terse = brief or plain or segment.terms[0].has(Sense.DITTO, Sense.DO)
             (findings.block if terse else findings.doubt)(DoubtKind.INCOMPLETE, segment.terms)
         if findings.moves and brief and any_has(segment.terms, Sense.HEDGE):
             findings.doubt(DoubtKind.UNDECIDED, segment.terms)
@@ -175,6 +177,9 @@ def _hides_a_move(step: Step, named: set[object]) -> bool:
 
 def _is_suspect(step: Step, named: set[object], beside_moves: bool) -> bool:
     slots = step.slots
+    declares = any(term.form is Form.FIRST_PERSON and term.has(*ACTS) for term in slots.terms)
+    if not (step.brief or declares or any(term.mention or term.has(*_OF_A_FIGHT) for term in slots.terms)):
+        return False
     if step.headed or slots.distance or (beside_moves and step.brief and step.clause.link is Link.OR):
         return True
     if slots.has(Sense.NOT, Sense.STAT) or (step.brief and slots.has(Sense.AFTER)) or step.clause.link is Link.PURPOSE:

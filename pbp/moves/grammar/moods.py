@@ -50,7 +50,8 @@ def force_of(clause: Clause, head: Head, *, brief: bool, conditioned: bool, chai
         return Force.UNTOLD if brief else Force.VOID
     if clause.has(Sense.WOULD):
         return Force.SHAKY if brief and not conditioned and any_has(before, Sense.ME, Sense.WANT) else Force.VOID
-    if any_has(before, Sense.YOU) or (any_has(before, Sense.HAD) and head.verb and head.verb.form is Form.PAST):
+    perfect = any_has(before, Sense.BE) or (head.verb and head.verb.form is Form.PAST)
+    if any_has(before, Sense.YOU) or (any_has(before, Sense.HAD) and perfect):
         return Force.VOID
     if _is_anothers(before, head):
         return Force.VOID

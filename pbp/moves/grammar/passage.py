@@ -119,7 +119,9 @@ class _Passage:
             return replace(move, away_from=focus)
         if move.distance:
             return move
-        meant = intent.segment.style in (Style.COMMAND, Style.DECLARED) or (intent.brief and not slots.unknown)
+        meant = intent.segment.style in (Style.COMMAND, Style.DECLARED) or (
+            intent.brief and not slots.unknown and intent.head is intent.sentence[0]
+        )
         whole_move = meant and not later and not self._findings.moves
         (self._findings.block if whole_move else self._findings.doubt)(DoubtKind.NO_DESTINATION, intent.terms)
         return None

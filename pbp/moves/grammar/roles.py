@@ -3,16 +3,17 @@
 from msgspec.structs import replace
 
 from pbp.moves.grammar.blows import blow_of
+from pbp.moves.grammar.clauses import is_verb
 from pbp.moves.grammar.gear import ability_for, item_to_draw
 from pbp.moves.grammar.parts import Parts
-from pbp.moves.legality import BLOCK, modes_of
+from pbp.moves.legality import BLOCK, PARRY, modes_of
 from pbp.moves.reading import DoubtKind
 from pbp.moves.words.mentions import Kind
+from pbp.moves.words.terms import Term
 from pbp.moves.words.vocabulary import Sense
 from pbp.names import closest
 from pbp.rules.moves import Action, Move
 
-_PARRY = "parry"
 _REFLEXIVE = ("сь", "ся")
 
 
@@ -76,7 +77,7 @@ def _defence(parts: Parts) -> Move:
         mode=mode,
         target=parts.one_of(guarded, parts.friends) if guarded else None,
         behind=next((term.candidates[0] for term in slots.terms if term.names(Kind.COVER)), None),
-        keep_ap=slots.whole_number(Sense.POINTS) if mode == _PARRY else None,
+        keep_ap=slots.whole_number(Sense.POINTS) if mode == PARRY else None,
     )
 
 
@@ -124,6 +125,10 @@ def _unnamed_recipients(parts: Parts, among: list[str], cure: bool) -> list[str]
     return nearby if cure and len(nearby) == 1 else []
 
 
+def _is_nominative(name: Term) -> bool:
+    return name.russian and name.mention is not None and not name.mention.declined
+
+
 def _check(parts: Parts) -> Move:
     slots = parts.slots
     named = [term.senses.get(Sense.SKILL) or term.candidates[0] for term in slots.skills]
@@ -135,6 +140,9 @@ def _check(parts: Parts) -> Move:
         if skill not in slots.context.repertoire.skills:
             return Move(Action.INTERACT, note=parts.words)
     pronouns = [term for term in slots.pronouns if term.preposition is Sense.AT or slots.has(Sense.DEED)]
-    people = slots.objects or [term for term in pronouns if parts.referents.antecedents(term, parts.foes)]
-    target = parts.one_of(people, parts.others if slots.objects else parts.foes) if people else None
+    # In "понять, чем привязан ифрит" the name is only part of the task.
+    described = any(map(is_verb, slots.terms))
+    objects = [term for term in slots.objects if not (described and _is_nominative(term))]
+    people = objects or [term for term in pronouns if parts.referents.antecedents(term, parts.foes)]
+    target = parts.one_of(people, parts.others if objects else parts.foes) if people else None
     return Move(Action.CHECK, skill=skill, target=target, difficulty=slots.whole_number(Sense.DIFFICULTY))

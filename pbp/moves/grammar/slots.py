@@ -68,7 +68,9 @@ class Slots:
     @cached_property
     def objects(self) -> list[Term]:
         """Those who may be a target: not the one that is run from, or stood behind."""
-        return [term for term in self.people if term.preposition not in BYSTANDING]
+        # "The nearest to Wren" is anyone but Wren.
+        beside = (*BYSTANDING, Sense.TO) if self.has(Sense.ANYONE) else BYSTANDING
+        return [term for term in self.people if term.preposition not in beside]
 
     @cached_property
     def foes(self) -> list[Term]:

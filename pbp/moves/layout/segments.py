@@ -15,8 +15,8 @@ from pbp.moves.strict import spellings
 from pbp.moves.syntax import language_file
 from pbp.moves.words.mentions import Kind
 from pbp.moves.words.terms import Lexicon, Term
-from pbp.moves.words.tokens import DICE, Shape
-from pbp.moves.words.vocabulary import phrases_in, words_of
+from pbp.moves.words.tokens import DICE, Shape, tokenize
+from pbp.moves.words.vocabulary import Sense, phrases_in, vocabulary, words_of
 
 _BULLET = re.compile(r"(?:\d\d?[.)](?!\d)|[a-dа-г]\)|[•·▪►➤→]|[*+](?=\s))\s*")
 _SIGNATURE_MARK = "--"
@@ -123,6 +123,7 @@ class _Splitter:
         self._who = lexicon.context.actors[0]
         self._heading: Segment | None = None  # a label alone on its line, which the next lines fall under
         self._under_heading: int | None = None  # the paragraph that it governs
+        self._list_paragraph: int | None = None  # where a dash is one more item, and not speech
         self._below_rule = self._signed = False
 
     def split(self, line: Line) -> Iterator[Segment]:
@@ -133,6 +134,7 @@ class _Splitter:
             self._below_rule = True
             return
         bullet = _BULLET.match(line.text) or self._dash_as_bullet(line)
+        self._list_paragraph = line.paragraph if bullet else None
         whole = Segment(Style.STORY, line.start, line.text, self._who, listed=line.listed or bool(bullet))
         whole.italic = any(end - start >= len(line.text) - 1 for start, end in line.italic)
         rest = self._after_speaker(_part(whole, bullet.end() if bullet else 0))
@@ -151,7 +153,7 @@ class _Splitter:
         if not dash:
             return None
         rest = line.text[dash.end() :]
-        if self._heading or line.folded or _COMMAND.match(rest):
+        if self._heading or line.folded or line.paragraph == self._list_paragraph or _COMMAND.match(rest):
             return dash
         spoken = re.search(r"[!?…]|[,.]\s*[-–—]\s", rest) or (rest[:1].isupper() and rest.endswith("."))
         return dash if not spoken and is_terse(self._lexicon.terms(rest)) else None
@@ -246,7 +248,14 @@ def _split_at_aside(segment: Segment, line: Line) -> Iterator[Segment]:
     start, end = spans[0][0], max(end for _, end in spans)
     yield _part(segment, 0, start)
     yield replace(_part(segment, start, end), style=Style.ASIDE)
-    yield _part(segment, end)
+    rest = _part(segment, end)
+    yield replace(rest, style=Style.ASIDE) if _goes_on(rest.text) else rest
+
+
+def _goes_on(text: str) -> bool:
+    """As "If he's down, the hyena" does after a move in bold."""
+    tokens = [token for token in tokenize(text[:40]) if token.shape is Shape.WORD]
+    return bool(tokens) and not {Sense.IF, Sense.ELSE}.isdisjoint(vocabulary().at(tokens, 0)[1])
 
 
 def _is_whole_sentences(text: str, start: int, end: int) -> bool:

@@ -1,7 +1,7 @@
 """Tells the clipped style of a summary from the sentences of a story."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from pbp.moves.words.mentions import Kind
 from pbp.moves.words.morphology import Form
@@ -28,16 +28,25 @@ ACTS = (
 VERBS = (*ACTS, Sense.WIELD, Sense.AIM, Sense.USE, Sense.RAISE, Sense.STOW, Sense.STAY)
 _LEAD_INS = (Sense.FILLER, Sense.ME, Sense.AND, Sense.THEN, Sense.WILL, Sense.BE, Sense.TRY, Sense.WANT, Sense.DO)
 _DETAILS = (Sense.CELL, Sense.UNIT, Sense.TIMES, Sense.DUAL, Sense.SWEEP, Sense.SKILL, Sense.WEAPON, Sense.SHIELD)
+_OPENERS = (Sense.IF, Sense.NUMBER, Sense.POINTS, Sense.AGAIN, Sense.DITTO, Sense.BACK)
 _NARRATING = (Form.PRESENT, Form.PAST, Form.HABIT, Form.FUTURE, Form.OF_OTHERS)
+_ANNOUNCING = ("so", "that", "a", "an")  # "So that's a shot at the witch"
 _WORDS_PER_UNKNOWN = 4
 
 
 def is_terse(terms: Sequence[Term]) -> bool:
     words = [term for term in terms if term.is_word]
+    if _opens_with_a_stance(terms) and all(term.text != "?" for term in terms):
+        return True
     unknown = sum(term.unknown for term in words)
     if not words or terms[-1].text == "?" or unknown > (len(words) + 1) // _WORDS_PER_UNKNOWN:
         return False
     if any(name.names(Kind.PERSON) and verb.has(Sense.THINK, Sense.IDLE) for name, verb in pairwise(words)):
+        return False
+    stops = (".",) if words[0].mention or words[0].has(*VERBS) else (".", ",")
+    if any(
+        stop.text in stops and _opens_a_story(*rest) for stop, *rest in zip(terms, terms[1:], terms[2:], strict=False)
+    ):
         return False
     acts = any(term.has(*ACTS, *_DETAILS) or term.names(Kind.ABILITY) or term.names(Kind.ITEM) for term in words)
     return acts and opens_tersely(words) and _is_anchored(words) and not any(map(_narrates, _outside_conditions(terms)))
@@ -46,8 +55,7 @@ def is_terse(terms: Sequence[Term]) -> bool:
 def opens_tersely(terms: Sequence[Term]) -> bool:
     """Starts with what is done, not with who does it."""
     words = [term for term in terms if term.is_word and (not term.has(*_LEAD_INS) or term.has(*ACTS))]
-    if words[:1] and words[0].text in ("a", "an"):
-        words = words[1:]
+    words = list(dropwhile(lambda term: term.text in _ANNOUNCING, words))
     if not words:
         return False
     first = words[0]
@@ -55,13 +63,24 @@ def opens_tersely(terms: Sequence[Term]) -> bool:
         return not (words[1:] and (_narrates(words[1]) or _is_said_of_it(words[1])))
     if first.has(*VERBS):
         return not _narrates(first) and not (first.russian and first.form is Form.OF_OTHERS and first.grammar.adjective)
-    return first.has(*_DETAILS, *PREPOSITIONS, Sense.IF, Sense.NUMBER, Sense.POINTS, Sense.AGAIN, Sense.DITTO)
+    return first.has(*_DETAILS, *PREPOSITIONS, *_OPENERS)
 
 
 def has_caption(terms: Sequence[Term]) -> bool:
     """As in "Move: D3" and "Атака 2: страж"."""
     words = [term for term in terms[:4] if not term.has(Sense.NUMBER, Sense.FILLER) or term.has(*ACTS)]
     return len(words) > 1 and words[0].has(*ACTS) and words[1].text == ":" and not _narrates(words[0])
+
+
+def _opens_with_a_stance(terms: Sequence[Term]) -> bool:
+    """Whatever reason follows: "Пас, сегодня нечем ходить"."""
+    opening = list(takewhile(lambda term: term.is_word, terms))
+    said = [term for term in opening if not term.has(Sense.FILLER, Sense.ME)]
+    return len(said) == 1 and said[0].has(Sense.PASS, Sense.DEFEND, Sense.CONCENTRATE) and not _narrates(said[0])
+
+
+def _opens_a_story(name: Term, verb: Term) -> bool:
+    return name.names(Kind.PERSON) and not name.possessive and verb.form is Form.PRESENT and verb.has(*VERBS)
 
 
 def _is_said_of_it(term: Term) -> bool:

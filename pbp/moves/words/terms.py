@@ -214,7 +214,9 @@ def _number_for_a_name(terms: Sequence[Term], index: int) -> str | None:
         return term.senses[Sense.NUMBER] if listed or aimed else None
     if not term.has(Sense.ORDINAL) or term.has(Sense.NUMBER_SIGN):
         return term.senses.get(Sense.ORDINAL)
-    if term.russian:
+    if following and following.has(Sense.AND) and any(each.names(Kind.PERSON) for each in terms[index + 2 : index + 3]):
+        stands = True  # "по первой и второй горгульям"
+    elif term.russian:
         stands = _is_a_russian_creature(term, following)
     else:
         article = bool(before) and before[-1].text == "the"

@@ -49,6 +49,7 @@ class Sense(StrEnum):
     FIXTURE = auto()
     SHIELD = auto()
     SHEATH = auto()
+    DRAWN = auto()
     MISSILE = auto()
     FOE = auto()
     ANYONE = auto()
@@ -73,6 +74,7 @@ class Sense(StrEnum):
     DITTO = auto()
     HEDGE = auto()
     BACK = auto()
+    MISSPELT = auto()
     # grammar
     ME = auto()
     SELF = auto()

@@ -1,0 +1,219 @@
+"""A second look at a reading in which the grammar saw no trouble.
+
+The grammar cannot doubt what it misunderstood. So this takes nothing from it but the moves, holds them against the
+bare words of the post, and finds the kinds of wording that are often misread.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pbp.moves.context import Context
+from pbp.moves.findings import Findings, Found, values_in
+from pbp.moves.grammar.clauses import CONDITIONS, Sentence, is_verb, sentences_of
+from pbp.moves.grammar.slots import Slots
+from pbp.moves.layout.segments import Segment, Style
+from pbp.moves.layout.terseness import ACTS, GOING
+from pbp.moves.reading import DoubtKind
+from pbp.moves.words.mentions import Kind
+from pbp.moves.words.morphology import Form
+from pbp.moves.words.terms import Term, span_of
+from pbp.moves.words.vocabulary import Sense
+from pbp.names import name_key
+from pbp.rules.moves import Action, Move
+
+_DEEDS = (*ACTS, Sense.WIELD)
+_TOLD = (Form.FIRST_PERSON, Form.PRESENT, Form.PAST, Form.FUTURE)
+_UNREAL = (Sense.NOT, Sense.WOULD, Sense.PAST)
+_REFUSALS = ("no", "нет")
+_MAY_BE_AIMED = (Action.USE, Action.CHECK)
+_PUT_OFF = (Sense.THINK, Sense.WILL, Sense.IDLE)
+# A story names these by their objects. The others it only describes, in words that may mean anything.
+_CONCRETE = (Action.ATTACK, Action.USE, Action.MOVE, Action.EQUIP, Action.SUPPORT)
+# The moves that each kind of word may have gone into.
+_ACCOUNTS = {
+    Sense.ATTACK: (Action.ATTACK, Action.USE, Action.INTERACT),
+    Sense.TIMES: (Action.ATTACK, Action.USE, Action.CHECK),
+    Sense.ZONE: (Action.ATTACK, Action.USE, Action.COVER, Action.DEFEND),
+    Sense.MODE: (Action.DEFEND,),
+    Sense.DEFEND: (Action.DEFEND,),
+    Sense.CAST: (Action.USE,),
+    Sense.SKILL: (Action.CHECK,),
+    Sense.SUPPORT: (Action.SUPPORT,),
+    Sense.CONCENTRATE: (Action.CONCENTRATE,),
+    **dict.fromkeys(GOING, (Action.MOVE,)),
+}
+
+
+@dataclass(frozen=True)
+class _Said:
+    """A sentence, and the moves that were read in it."""
+
+    sentence: Sentence
+    slots: Slots
+    segment: Segment
+    found: list[Found]
+
+    @property
+    def story(self) -> bool:
+        return self.segment.style is Style.STORY
+
+    @property
+    def terms(self) -> list[Term]:
+        return self.slots.terms
+
+    @property
+    def real_terms(self) -> list[Term]:
+        """Without the clauses that deny, wish or recall, and those that a foe's name opens."""
+        theirs = [term for term in self.slots.foes if term.mention and not term.mention.declined]
+        real = [clause for clause in self.sentence.clauses if not clause.has(*_UNREAL)]
+        return [term for clause in real for term in clause.terms if clause.terms[0] not in theirs]
+
+    def words_of(self, found: Found) -> Slots:
+        start, end = found.span
+        return Slots([term for term in self.terms if start <= term.start < end], self.slots.context, found.who)
+
+    @property
+    def outside_moves(self) -> Slots:
+        inside = {term for found in self.found for term in self.words_of(found).terms}
+        return Slots([term for term in self.terms if term not in inside], self.slots.context, self.slots.who)
+
+
+def second_look(findings: Findings, segments: Sequence[Segment], context: Context) -> None:
+    if findings.troubles:
+        return
+    post = list(_sentences(findings, segments, context))
+    if any(said.found for said in post):
+        moves = [found.move for found in findings.moves]
+        doubts = _in_story(post, moves) if all(said.story for said in post if said.found) else _in_summary(post, moves)
+    elif findings.moves or findings.standing or findings.after:
+        return
+    else:
+        doubts = ((DoubtKind.UNEXPLAINED, said) for said in post if _may_hold_a_move(said))
+    for kind, said in doubts:
+        findings.doubt(kind, said.terms)
+
+
+def _sentences(findings: Findings, segments: Sequence[Segment], context: Context) -> Iterator[_Said]:
+    for segment in (segment for segment in segments if segment.style is not Style.COMMAND):
+        for sentence in sentences_of(segment.terms):
+            start, end = span_of(sentence.terms)
+            found = [each for each in findings.moves if each.span[0] < end and start < each.span[1]]
+            if words := [term for term in sentence.terms if term.is_word]:
+                yield _Said(sentence, Slots(words, context, segment.who), segment, found)
+
+
+def _in_summary(post: list[_Said], moves: list[Move]) -> Iterator[tuple[DoubtKind, _Said]]:
+    declared = False
+    for said in post:
+        declared |= bool(said.found)
+        if said.story:
+            if (declared and _takes_back(said)) or ((declared or _tells_of_a_deed(said)) and _names_more(said, moves)):
+                yield DoubtKind.CONTRADICTION, said
+        elif _is_inferred(said, post):
+            yield DoubtKind.GUESSED, said
+        elif (said.found and _names_more(said, moves)) or (not said.sentence.question and _does_more(said, moves)):
+            yield DoubtKind.UNEXPLAINED, said
+
+
+def _in_story(post: list[_Said], moves: list[Move]) -> Iterator[tuple[DoubtKind, _Said]]:
+    """A story is believed when one sentence tells the whole move, and names what is done to whom."""
+    at, told = next((at, said) for at, said in enumerate(post) if said.found)
+    waits = any(clause.link in CONDITIONS for clause in told.sentence.clauses)
+    described = any(move.do not in _CONCRETE for move in moves)
+    loose = waits or described or _names_more(told, moves) or _does_more(told, moves)
+    if _is_inferred(told, post) or (loose and (told.slots.unknown or len(told.sentence.clauses) > 1)):
+        yield DoubtKind.GUESSED, told
+    for said in post[:at]:
+        if said.slots.foes and _tells_of_a_deed(said):
+            yield DoubtKind.UNEXPLAINED, said
+    for said in post[at + 1 :]:
+        if said.found or _takes_back(said) or _may_hold_a_move(said):
+            yield (DoubtKind.GUESSED if said.found else DoubtKind.UNEXPLAINED), said
+
+
+def _takes_back(said: _Said) -> bool:
+    """Said after the move: "Хотя нет, не надо", "Or maybe not"."""
+    return said.slots.has(Sense.HEDGE) or said.terms[0].has(Sense.OR, Sense.ELSE) or said.terms[0].text in _REFUSALS
+
+
+def _is_inferred(said: _Said, post: list[_Said]) -> bool:
+    """A move has a part that its words do not name, or lacks one that they point to."""
+    foes = said.slots.context.foes_of(said.slots.who)
+    mentioned = {name for each in post for term in each.terms for name in term.candidates if name in foes}
+    in_summary = [term for each in post if each.found and not each.story for term in each.terms]
+    evident = {said.slots.who, *(name for term in (*said.terms, *in_summary) for name in term.candidates)}
+    evident.update(*(sole for sole in (foes, mentioned) if len(sole) == 1))
+    aimed = {(found.move.do, found.move.target) for each in post for found in each.found}
+    for found in said.found:
+        move, words = found.move.then or found.move, said.words_of(found)
+        armed = move.weapon or (move.do is Action.ATTACK and (Action.EQUIP, None) in aimed)
+        if armed and not (words.items or words.wields_it or move.dual or move.if_down):
+            return True
+        if found.move.if_down and (found.move.do, found.move.if_down) not in aimed:
+            return True
+        if move.target and move.target not in evident and not words.has(Sense.CELL):  # "г2" is Гуль 2
+            return True
+        if move.do in _MAY_BE_AIMED and not move.target and any(it.preposition is Sense.AT for it in words.pronouns):
+            return True
+    return False
+
+
+def _names_more(said: _Said, moves: list[Move]) -> bool:
+    """Someone who might have been the target, a cell or an ability that no move has."""
+    slots = said.slots
+    used = {value for move in moves for value in values_in(move)}
+    triggers = name_key(" ".join(move.when for move in moves if move.when))
+    helps = any(move.target and move.target not in slots.context.foes_of(slots.who) for move in moves)
+    named = [*(slots.objects if helps else slots.foes), *(term for term in slots.abilities if not term.partial)]
+    unused = [term for term in named if used.isdisjoint(term.candidates)]
+    if not said.found and not used.issuperset(slots.cells):
+        unused += [term for term in slots.terms if term.has(Sense.CELL)]
+    return any(term.text not in triggers for term in unused)
+
+
+def _does_more(said: _Said, moves: list[Move]) -> bool:
+    """A word for a kind of move that was not read, or a denial of one that was."""
+    rest = said.outside_moves
+    made = {each.do for move in moves for each in (move, move.then) if each}
+    kinds = [{action for sense in term.senses for action in _ACCOUNTS.get(sense, ())} for term in rest.terms]
+    if rest.has(Sense.NOT):
+        return any(made & kind - {Action.USE, Action.INTERACT} for kind in kinds)
+    return any(kind and not made & kind for kind in kinds)
+
+
+def _may_hold_a_move(said: _Said) -> bool:
+    slots = said.slots
+    if said.sentence.question or (slots.has(Sense.PAST) and not (said.story and slots.foes)):
+        return False
+    real = Slots(said.real_terms, slots.context, slots.who)
+    if any(not term.partial for term in real.abilities) or any(len(term.tokens) > 1 for term in _stances(real)):
+        return True
+    if said.story:
+        return _tells_of_a_deed(said)
+    if said.segment.label and slots.has(Sense.ROUND, Sense.STAY) and not slots.has(*_PUT_OFF):
+        return True
+    return bool(real.has(*_DEEDS, Sense.FIXTURE) or slots.foes or slots.items or slots.skills or slots.cells)
+
+
+def _stances(slots: Slots) -> Iterator[Term]:
+    return (term for term in slots.terms if term.has(Sense.PASS, Sense.DEFEND, Sense.CONCENTRATE, Sense.READY))
+
+
+def _tells_of_a_deed(said: _Said) -> bool:
+    """The character, a verb and something to act on or with, however they are joined."""
+    slots = said.slots
+    verbs = [term for term in said.real_terms if is_verb(term) and not term.has(Sense.IDLE, Sense.THINK)]
+    known = any(term.has(*_DEEDS) and (term.form in _TOLD or not term.russian) for term in verbs)
+    strange = any(term.unknown and term.form in _TOLD for term in verbs)
+    own = any(term.names(Kind.ITEM) or term in slots.abilities for term in slots.terms)
+    doer = any(_is_the_doer(term, slots.who) for term in slots.terms)
+    acted_on = bool(slots.objects or slots.cells or slots.has(Sense.FIXTURE))
+    if known and (own or (doer and (acted_on or slots.aims_at_foe))):
+        return True
+    return strange and acted_on and (own or doer)
+
+
+def _is_the_doer(term: Term, who: str) -> bool:
+    if term.mention:
+        return term.candidates == (who,) and not term.mention.declined and term.preposition is None
+    return term.has(Sense.ME, Sense.HE, Sense.SHE) or (term.form is Form.FIRST_PERSON and is_verb(term))
