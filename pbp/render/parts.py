@@ -1,4 +1,4 @@
-"""Blocks joined into posts that fit the forum, and a post as the desk shows it."""
+"""Blocks joined into posts that fit the forum."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -6,10 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pbp.dice import receipts
 from pbp.render.dialects import Plain, dialect_for
 from pbp.render.posts import BETWEEN_BLOCKS
-from pbp.render.preview import preview_html
 from pbp.render.report import Style
-
-__all__ = ["assemble", "preview_html"]
 
 _SEAMS = (BETWEEN_BLOCKS, "\n", " ")  # the best first
 # What runs over several lines, and so would be left open by a split.

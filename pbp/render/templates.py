@@ -2,7 +2,8 @@
 
 import re
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -34,12 +35,19 @@ _PLAIN_NAME = re.compile(r"[\w-]+\.j2")
 def render(name: str, style: Style, **data: object) -> str:
     """A template's output, in the tags that `markup` reads."""
     environment = post_environment(style)
-    try:
+    with running(name):
         return environment.get_template(name).render(data)
+
+
+@contextmanager
+def running(template: str) -> Iterator[None]:
+    """A template may be the GM's own program, and may fail in any way."""
+    try:
+        yield
     except PbpError:
         raise
-    except Exception as error:  # a template is the GM's program, and may fail in any way
-        raise broken(name, error) from error
+    except Exception as error:
+        raise _broken(template, error) from error
 
 
 def post_environment(style: Style) -> Environment:
@@ -124,7 +132,7 @@ def _zone(local: datetime, timezone: ZoneInfo, language: Language) -> str:
     return f"{get_timezone_location(timezone, locale=language, return_city=True)}, {offset}"
 
 
-def broken(name: str, error: Exception) -> InputError:
+def _broken(name: str, error: Exception) -> InputError:
     if isinstance(error, TemplateSyntaxError):
         file, line, reason = error.filename or name, error.lineno, error.message
     else:

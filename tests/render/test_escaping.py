@@ -10,8 +10,9 @@ from pbp.dice import receipts
 from pbp.dice.rolling import Roll
 from pbp.forums.forum import Markup
 from pbp.forums.words import own_words, shown_words
-from pbp.render.parts import assemble, preview_html
+from pbp.render.parts import assemble
 from pbp.render.posts import receipts_block, tell, turns_block
+from pbp.render.preview import preview_html
 from pbp.render.report import INTRO, OUTRO, Occasion, Report, Turns
 from tests.support.posts import fight, opened, scene, style, told
 

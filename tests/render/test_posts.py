@@ -7,8 +7,8 @@ from pbp.forums.forum import Markup
 from pbp.moves.context import Context, Member
 from pbp.moves.reader import read_post
 from pbp.moves.reading import Doubt, DoubtKind, Reading, Status
-from pbp.render.parts import preview_html
 from pbp.render.posts import guide, question, reminder, turns_block
+from pbp.render.preview import preview_html
 from pbp.render.report import Afterthought, Occasion, Turns
 from pbp.rules import rulings
 from pbp.rules.moves import Action, Declaration, Move, Source, Trigger

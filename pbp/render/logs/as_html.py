@@ -13,12 +13,12 @@ from pbp.render.logs.chart import health_chart, health_percent
 from pbp.render.logs.log import Log
 from pbp.render.logs.passages import is_result, passages, shows_state
 from pbp.render.logs.summary import summarise
-from pbp.render.logs.telling import REMEMBERED, Teller, Told, WebPage, running
+from pbp.render.logs.telling import REMEMBERED, Teller, Told, WebPage
 from pbp.render.logs.words import Words, damage_text
 from pbp.render.maps import map_svg
 from pbp.render.preview import preview_html
 from pbp.render.report import Style
-from pbp.render.templates import post_environment
+from pbp.render.templates import post_environment, running
 from pbp.render.verifier import verifier_widget
 
 LOGS_FOLDER = "logs"

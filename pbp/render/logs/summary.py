@@ -22,7 +22,7 @@ class Damage(Struct):
     def add(self, blow: Strike) -> None:
         if blow.dealt is not None:
             self.known += blow.dealt
-        elif blow.pool is not None and not blow.harmless:
+        elif _did_harm(blow):
             self.secret_blows += 1
 
 

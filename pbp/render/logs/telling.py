@@ -2,12 +2,10 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pbp.errors import PbpError
 from pbp.forums.forum import Manner
 from pbp.render import defusing
 from pbp.render.dialects import Html, Plain
@@ -15,7 +13,7 @@ from pbp.render.markup import blocks
 from pbp.render.phrases import phrases
 from pbp.render.report import Style
 from pbp.render.seen import Action, Incident, Strike
-from pbp.render.templates import broken, post_environment
+from pbp.render.templates import post_environment, running
 from pbp.rules.event_keys import Happening
 
 REMEMBERED = 20_000  # a long fight says the same things again and again
@@ -88,14 +86,3 @@ class Teller:
                 self._environment.handle_exception()  # raises it again, with the template's own line numbers
         lines = [line for piece in source.split("<br>") if (line := self.line(piece.strip()))]
         return Told(lines[0] if lines else "", tuple(lines[1:]))
-
-
-@contextmanager
-def running(template: str) -> Iterator[None]:
-    """A template may be the GM's own, and may fail in any way."""
-    try:
-        yield
-    except PbpError:
-        raise
-    except Exception as error:
-        raise broken(template, error) from error
