@@ -1,4 +1,7 @@
-"""Leaves out what a pasted text quotes. A whole thread may be in it, so an unclosed quote hides nothing."""
+"""Leaves out what a pasted text quotes. A whole thread may be in it, so an unclosed quote hides nothing.
+
+`pbp.forums.words` cannot serve: it reads one post of a limited size, and stops at what looks like a signature.
+"""
 
 import re
 

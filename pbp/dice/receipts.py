@@ -91,6 +91,7 @@ _ROLLS = re.compile(f"pbp1(roll|hidden){_SCENE}phase([0-9]{{1,9}})((?:{_FIELD.pa
 _LINE_BREAK = re.compile(r"<br\s*/?>|\[br\]")
 _BLANK = re.compile(r"[^\S\n]+|&nbsp;")
 _UNUSUAL = re.compile("[^\0-\x7fа-я]")
+# Part of the format, as the browser's verifier must read alike: not to be shared with other lists of dashes.
 _UNCURLED = dict.fromkeys("‐‑–—−", "-") | {"×": "x"}
 _BEGINNING_SHOWN = 48
 

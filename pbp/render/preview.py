@@ -1,4 +1,7 @@
-"""A post as its forum will show it, in HTML that is safe to put on a page."""
+"""A post as its forum will show it, in HTML that is safe to put on a page.
+
+The BBCode reader of `pbp.forums` cannot serve: it drops quotes and underlining, which a preview must show.
+"""
 
 import html
 import re

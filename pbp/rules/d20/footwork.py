@@ -23,7 +23,7 @@ class Footwork(Turn):
         self.rules = rules_of(table.state)
         self.stride = Stride(table, self.name)
         self._acted = False
-        self._thwarted = False
+        self._thwarted = False  # an action was meant; if none is made, the turn ends in a plain Defend
 
     def _may_act(self, share: float = ACTING) -> None:
         if self._acted:

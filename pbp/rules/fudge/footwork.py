@@ -20,8 +20,8 @@ class Footwork(Turn):
         super().__init__(table, declaration)
         self.rules = rules_of(table.state)
         self.ap = 0
-        self._spent = False
-        self._kept = 0
+        self._spent = False  # any AP at all, which rules out concentrating
+        self._kept = 0  # AP that open-ended moves leave unspent
 
     def _afford(self, ap: int) -> None:
         if ap > self.ap:
