@@ -55,7 +55,8 @@ def play(folder, *, rounds, kills=0, seed=0):
 
 def _scene(rounds):
     """Every hit does 1 damage through this armour, so the ghoul falls after about that many rounds."""
-    armoured = DUEL.replace("gear = [", 'gear = [{ name = "Plate", kind = "armour", zones = { torso = 50 } }, ')
+    light = DUEL.replace('uses = "might"', 'uses = "agility"')
+    armoured = light.replace("gear = [", 'gear = [{ name = "Plate", kind = "armour", zones = { torso = 50 } }, ')
     tough = armoured.replace("mass = 25", f"mass = {rounds // 2 - 5}")
     return tough.replace('side = "players"', 'side = "players"\nmass = 99')
 
