@@ -2,13 +2,17 @@
 
 import logging
 
+from msgspec.structs import replace
+
 from pbp.errors import InputError
 from pbp.forums.forum import ForumError
-from pbp.game.app import App
+from pbp.game.app import App, Game
 from pbp.game.following import read_round
 from pbp.game.planning import new_keys
 from pbp.game.refresh import refresh
+from pbp.names import find_name
 from pbp.rules.scene import Scene
+from pbp.rules.state import State
 
 log = logging.getLogger(__name__)
 
@@ -28,9 +32,18 @@ def start_scene(app: App, name: str, scene: Scene, *, fresh: bool = False) -> No
                 scene=game.state.name,
                 game=game.name,
             )
-        game.record.pending.scene, game.record.pending.fresh = scene.state, fresh
+        game.record.pending.scene, game.record.pending.fresh = _with_players(game, scene.state), fresh
         new_keys(game, scene.state.name)
         refresh(game)
+
+
+def _with_players(game: Game, state: State) -> State:
+    """A character who names no player keeps the one from their last scene."""
+    earlier, cast = game.journal.carried(), dict(state.cast)
+    for name, fighter in state.cast.items():
+        if fighter.is_player and not fighter.player and (known := find_name(name, earlier)):
+            cast[name] = replace(fighter, player=earlier[known].player)
+    return replace(state, cast=cast)
 
 
 def end_scene(app: App, name: str) -> None:

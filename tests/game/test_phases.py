@@ -200,3 +200,10 @@ def test_the_move_of_someone_who_cannot_act_is_shown_to_the_gm(table):
     table.publish()
     table.post("boris", "/attack Ghoul")
     assert table.notices() == ["Bo cannot act, so post m1 is not played."]
+
+
+def test_a_character_who_names_no_player_keeps_the_one_from_the_last_scene(table):
+    table.end()
+    table.start(DUEL.replace('player = "anna"', ""))
+    table.post("anna", "/pass")
+    assert table.waiting_for == ["Bo"]
