@@ -1,6 +1,7 @@
 """Leaves out what a pasted text quotes. A whole thread may be in it, so an unclosed quote hides nothing.
 
 `pbp.forums.words` cannot serve: it reads one post of a limited size, and stops at what looks like a signature.
+templates/verifier/read.js does the same in the browser, so change the two together.
 """
 
 import re
