@@ -26,6 +26,14 @@ def open_app() -> "App":
     return App(config_file())
 
 
+def scenes_folder() -> Path | None:
+    """The configuration's, if there is a configuration."""
+    from pbp.config.loading import load_settings
+
+    given = click.get_current_context().find_root().params.get("config")
+    return load_settings(config_file()).scenes_dir if given or config_file().exists() else None
+
+
 def terminal_language() -> Language:
     named = (os.environ.get(variable) for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
     return "ru" if (next(filter(None, named), None) or locale.getlocale()[0] or "").lower().startswith("ru") else "en"

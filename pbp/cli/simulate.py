@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pbp.cli.common import config_file, print_json, say, show, terminal_language
+from pbp.cli.common import print_json, say, scenes_folder, show, terminal_language
 from pbp.messages import Message
 
 if TYPE_CHECKING:
@@ -43,14 +43,6 @@ def simulate(file: Path, fights: int, seed: int, deadline: str, as_json: bool) -
     show(f"\n{_table(odds)}\n")
     for note in odds.notes:
         say(note)
-
-
-def scenes_folder() -> Path | None:
-    """The configuration's, if there is a configuration."""
-    from pbp.config.loading import load_settings
-
-    given = click.get_current_context().find_root().params.get("config")
-    return load_settings(config_file()).scenes_dir if given or config_file().exists() else None
 
 
 @contextmanager

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from pbp.cli.common import say, show, terminal_language
-from pbp.cli.simulate import scenes_folder
+from pbp.cli.common import say, scenes_folder, show, terminal_language
 from pbp.messages import LANGUAGES, Language, Message
 
 

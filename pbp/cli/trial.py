@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pbp.cli.common import print_json, show, terminal_language
-from pbp.cli.simulate import scenes_folder
+from pbp.cli.common import print_json, scenes_folder, show, terminal_language
 from pbp.forums.forum import Manner, Markup
 from pbp.messages import LANGUAGES, Language
 
