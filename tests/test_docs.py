@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 from msgspec.structs import fields
 
 from pbp.cli import all_commands
@@ -41,6 +42,11 @@ COMMANDS = dict(commands(all_commands()))
 def test_the_reference_has_every_command_with_exactly_its_options(name):
     (row,) = re.findall(rf"^\| `{name}[ `].*", text_of("docs/commands.md"), re.MULTILINE)
     assert set(re.findall(r"`(--[a-z-]+)", row)) == {max(names, key=len) for names in options_of(COMMANDS[name])}
+
+
+def test_the_help_lists_every_command():
+    listed = re.findall(r"^  ([a-z]+)  ", CliRunner().invoke(all_commands(), ["--help"]).output, re.MULTILINE)
+    assert sorted(listed) == sorted(all_commands().commands)
 
 
 def test_the_reference_has_every_key_of_the_configuration():

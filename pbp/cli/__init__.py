@@ -14,8 +14,28 @@ from pbp import __version__
 from pbp.cli.common import terminal_language
 from pbp.errors import PbpError
 
+_SECTIONS = {
+    "Start here": "demo run init",
+    "Setting up": "login doctor starter sheet simulate guide",
+    "Running a game": "status poll scene post page accept drop",
+    "The queue": "queue show resolve narrate edit approve posted reject undo",
+    "Your word": "order remember rule roll draft extend away pause resume",
+    "Logs, proof and backups": "export map verify verifier backup restore recover",
+    "Trying things out": "read learn parse try",
+}
+_WHOLE_SENTENCE = 200
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class _Sectioned(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name, self.commands[name].get_short_help_str(_WHOLE_SENTENCE)) for name in names.split()]
+                )
+
+
+@click.group(cls=_Sectioned, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.option(
     "--config",
     type=click.Path(path_type=Path),

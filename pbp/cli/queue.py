@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pbp.game.app import App
     from pbp.store.drafts import Draft
 
-draft_id = click.argument("number", metavar="ID", type=click.IntRange(min=0))
+draft_id = click.argument("number", metavar="ID", type=int)
 
 
 @click.command("queue")

@@ -113,7 +113,7 @@ class Drafts:
         )
 
     def get(self, draft_id: int) -> Draft | None:
-        return next(iter(self._select("id = ?", min(draft_id, 2**62))), None)
+        return next(iter(self._select("id = ?", str(draft_id))), None)  # as text, which cannot overflow
 
     def alive(self, game: str | None = None) -> list[Draft]:
         """Oldest first."""

@@ -81,6 +81,7 @@ def test_a_paste_game_runs_from_its_opening_to_verified_dice(pbp):
     [
         (("status", "crpyt"), "Did you mean: crypt"),
         (("show", "99"), "pbp queue"),
+        (("show", "9" * 30), "pbp queue"),
         (("undo", "crypt"), "no result"),
         (("scene", "end", "crypt"), "No scene is running"),
         (("scene", "start", "crypt", "missing.toml"), "missing.toml"),
