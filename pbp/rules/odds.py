@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
+from functools import reduce
 from math import ceil, sqrt
 
 from msgspec import Struct
@@ -26,6 +27,16 @@ _LONGEST_MELEE_REACH = 2
 _FIGHTS_PER_SEED = 2**32
 _NORMAL_95 = 1.96
 _PASSIVE = (None, Tactic.HOLD, Tactic.GM)
+_TACTIC_WORDS = {
+    Tactic.NEAREST: Message("nearest"),
+    Tactic.WEAKEST: Message("weakest"),
+    Tactic.REVENGE: Message("revenge"),
+    Tactic.RANGED: Message("ranged"),
+    Tactic.GUARD: Message("guard"),
+    Tactic.FLEE: Message("flee"),
+    Tactic.HOLD: Message("hold"),
+    Tactic.GM: Message("gm"),
+}
 
 
 class Result(Enum):
@@ -154,8 +165,9 @@ def _suited(state: State, fighter: Fighter) -> Tactic:
 
 
 def _assumptions(typed: State, played: State) -> Iterator[Message]:
-    def listed(fighters: Collection[Fighter]) -> str:
-        return ", ".join(f"{fighter.name} ({played.cast[fighter.name].tactic})" for fighter in fighters)
+    def listed(fighters: Collection[Fighter]) -> Message:
+        named = (_with_tactic(played.cast[fighter.name]) for fighter in fighters)
+        return reduce(lambda first, second: Message("{first}, {second}", first=first, second=second), named)
 
     cast = typed.cast.values()
     if players := [fighter for fighter in cast if fighter.is_player]:
@@ -170,3 +182,7 @@ def _assumptions(typed: State, played: State) -> Iterator[Message]:
         yield Message("Would take your orders, and played by a tactic instead: {names}.", names=listed(ordered))
     if typed.pvp:
         yield Message("The players fight each other, so a win means only that one of them is left standing.")
+
+
+def _with_tactic(fighter: Fighter) -> Message:
+    return Message("{name} ({tactic})", name=fighter.name, tactic=_TACTIC_WORDS[fighter.tactic or Tactic.GM])
