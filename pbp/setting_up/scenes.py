@@ -1,6 +1,6 @@
 """Making and changing scene files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import count, cycle
 from pathlib import Path
@@ -108,6 +108,19 @@ def add_roles(path: Path, folder: Path, newcomers: Sequence[Newcomer]) -> None:
             implied = {"name": each.entry, "player": "", "count": 1}
             append_table(document, key, {key: value for key, value in table.items() if value != implied.get(key)})
             _place(tables_at(document, key)[-1], role.at, aliases)
+
+
+def keep_players(path: Path, folder: Path, players: Mapping[str, str]) -> None:
+    """Gives each character that has no player the one who had it before. `players` is by character."""
+    old = read_outline(path, folder).outline
+    cast = tuple(
+        replace(role, player=players[known])
+        if role.side is Side.PLAYERS and not role.player and (known := find_name(role.name, players))
+        else role
+        for role in old.cast
+    )
+    if cast != old.cast:
+        save_outline(path, folder, replace(old, cast=cast))
 
 
 def remove_role(path: Path, folder: Path, place: int) -> None:

@@ -16,6 +16,7 @@ from pbp.web.context import LANGUAGE_COOKIE, _, installation, language, say
 from pbp.web.display import FILTERS
 from pbp.web.forms import Form, back, way_back
 from pbp.web.guards import COOKIE_LIFE, RefusalError, desk_token, guard
+from pbp.web.voice import spoken
 
 LARGEST_REQUEST_MB = 16
 
@@ -60,7 +61,7 @@ def create_desk(app: App) -> Flask:
 
 @pass_context  # or Jinja would work out constants once, in the first visitor's language
 def _translated(_context: object, value: object) -> object:
-    return value.text(language()) if isinstance(value, Message) else value
+    return spoken(value, language()) if isinstance(value, Message) else value
 
 
 def _reload() -> None:
@@ -84,7 +85,7 @@ def _refused(error: RefusalError) -> ResponseReturnValue:
 
 def _failed(error: PbpError) -> ResponseReturnValue:
     if "X-CSRF-Token" in request.headers:  # sent by a script, which shows the text itself
-        return Response(error.message.text(language()), 422, mimetype="text/plain")
+        return Response(spoken(error.message, language()), 422, mimetype="text/plain")
     if request.method == "POST":
         say(error.message, "bad")
         return back()

@@ -6,6 +6,7 @@ from flask import current_app, flash, request
 
 from pbp.game.app import App
 from pbp.messages import LANGUAGES, Language, Message
+from pbp.web.voice import spoken
 
 LANGUAGE_COOKIE = "pbp-language"
 _LONGEST_FLASH = 500  # flashes travel in a cookie, which a browser drops past 4 KB
@@ -32,4 +33,4 @@ def _(template: str, /, **values: object) -> str:
 
 def say(message: Message, tone: Literal["good", "warn", "bad"] = "good") -> None:
     """Shown once, at the top of the next page."""
-    flash(message.text(language())[:_LONGEST_FLASH], tone)
+    flash(spoken(message, language())[:_LONGEST_FLASH], tone)

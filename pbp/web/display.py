@@ -20,8 +20,9 @@ from pbp.render.phrases import phrases
 from pbp.render.preview import preview_html
 from pbp.rules.moves import Move
 from pbp.rules.rulings import Ruling
+from pbp.rules.steps import FreeRoll
 from pbp.store.drafts import Draft, Kind, Status
-from pbp.web.context import installation, language
+from pbp.web.context import _, installation, language
 
 _KINDS = {
     Kind.OPENING: Message("Opening post"),
@@ -65,7 +66,7 @@ def moment(at: datetime, zone: ZoneInfo) -> str:
 def from_now(at: datetime) -> str:
     left = at - installation().now()
     if abs(left.total_seconds()) < 60:
-        return Message("just now").text(language())
+        return _("within a minute") if left.total_seconds() > 0 else _("just now")
     return format_timedelta(left, granularity="minute", threshold=1.5, add_direction=True, locale=language())
 
 
@@ -96,6 +97,11 @@ def turn_words(moves: Iterable[Move]) -> list[str]:
 
 def ruling_words(ruling: Ruling) -> str:
     return words.describe_ruling(ruling, language())
+
+
+def roll_words(roll: FreeRoll) -> str:
+    said = _("A roll of yours, {formula}", formula=roll.formula)
+    return f"{said}: {roll.note}" if roll.note else said
 
 
 def commands(moves: Iterable[Move]) -> str:
@@ -133,6 +139,6 @@ FILTERS = {
     each.__name__: each
     for each in (
         *(draft_title, status_badge, moment, from_now, word, phrase, turn_words, ruling_words),
-        *(commands, as_posted, marked, web_address),
+        *(roll_words, commands, as_posted, marked, web_address),
     )
 }

@@ -1,16 +1,21 @@
 """Pasting posts and pages in, and the GM's say on which posts count."""
 
 from codecs import BOM_UTF8
+from textwrap import shorten
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from pbp.errors import InputError
+from pbp.forums.forum import Post
 from pbp.game import pasting
 from pbp.messages import Message
 from pbp.web.context import installation, say
 from pbp.web.forms import back, field, on_mistake, required, typed
 from pbp.web.round import show, to_round
+
+_MOST_LISTED = 4
+_LONGEST_EXCERPT = 40
 
 blueprint = Blueprint("posts", __name__, url_prefix="/games/<game:name>/posts")
 
@@ -29,14 +34,22 @@ def paste_post(name: str) -> ResponseReturnValue:
 @blueprint.post("/page")
 @on_mistake(show)
 def paste_page(name: str) -> ResponseReturnValue:
-    file = request.files.get("file")
+    app, file = installation(), request.files.get("file")
     with field("file" if file else "page"):
         if not file and not typed("page"):
             raise InputError("Paste the page, or choose a saved one.")
         # The mark outweighs whatever charset the page claims: the browser has decoded it already.
         content = file.read() if file else BOM_UTF8 + (typed("rich") or typed("page")).encode()
-        found, new = pasting.paste_page(installation(), name, content)
+        with app.viewing(name) as game:
+            known = game.record.last_post
+        found, new = pasting.paste_page(app, name, content)
     say(Message("Posts on the page: {found}. New or edited: {new}.", found=found, new=new))
+    with app.viewing(name) as game:
+        taken = [stored.post for stored in game.posts.after(known)]
+    if taken:
+        say(Message("Taken in: {posts}", posts=_listed(taken)))
+    if not file and typed("rich"):
+        say(Message("A copied page can lose its first post. If one is missing, paste it by itself."), "warn")
     return to_round(name)
 
 
@@ -52,3 +65,9 @@ def judge(name: str) -> ResponseReturnValue:
 def move(name: str) -> ResponseReturnValue:
     pasting.move_post(installation(), name, typed("post"), earlier=bool(typed("earlier")))
     return back()
+
+
+def _listed(posts: list[Post]) -> str:
+    """The first and the last, where a copy is cut short."""
+    lines = [f"{post.author}: {shorten(post.text, _LONGEST_EXCERPT, placeholder='…')}" for post in posts]
+    return " · ".join(lines if len(lines) <= _MOST_LISTED else [*lines[: _MOST_LISTED - 1], "…", lines[-1]])

@@ -6,9 +6,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from pbp.game.orders import make_ruling
 from pbp.game.queue import narrate
 from pbp.rules.moves import Action, Move
-from pbp.rules.rulings import Place
+from pbp.rules.rulings import Place, SetCondition
 from pbp.web.serving import serve_desk
 from tests.support.board import board
 from tests.support.board_server import Response, serve
@@ -127,6 +128,35 @@ def test_the_queue_updates_by_itself_without_looking_at_the_dice(table, page):
     table.post("boris", "/attack Ghoul")
     expect(page.get_by_role("link", name="Open it")).to_be_visible()
     assert page.title().startswith("(1)") and table.record.keys.phase.shown is None
+
+
+def test_the_history_and_the_table_update_by_themselves(table, drafted, page):
+    page.goto("/games/crypt/history")
+    table.publish("result")
+    look_again(page)
+    expect(page.locator("#entries")).to_contain_text("Round 1")
+    page.goto("/games/crypt/table")
+    make_ruling(table.app, table.name, SetCondition(who="Ada", condition="cursed"), alone=True)
+    table.publish()
+    look_again(page)
+    expect(page.locator("article[data-who=Ada]")).to_contain_text("cursed")
+
+
+def test_a_bare_table_is_laid_when_a_scene_starts_and_its_redrawn_map_still_works(browser, tmp_path):
+    table = desk_table(tmp_path)
+    with desk_page(browser, table.app) as page:
+        page.goto("/games/crypt/table")
+        table.start('system = "fudge"\nmap = ["...", "..."]\ncast = [{ name = "Ada", side = "players", at = "A1" }]')
+        look_again(page)
+        expect(page.locator(".token")).to_be_visible()
+        page.wait_for_load_state()
+        make_ruling(table.app, table.name, Place("Ada", "B1"))
+        look_again(page)
+        expect(page.locator(".ghost")).to_be_visible()
+        size = page.locator(".floor").bounding_box()
+        page.locator(".token[data-who]").click()
+        page.locator(".floor").click(position={"x": size["width"] * 0.85, "y": size["height"] * 0.75})
+        expect(page.get_by_label("Cell")).to_have_value("C2")
 
 
 def test_a_round_is_run_from_the_keyboard_and_copied_out_both_ways(drafted, table, page):

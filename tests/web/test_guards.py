@@ -151,4 +151,4 @@ def test_the_switch_beats_the_configuration_which_beats_the_browser(tmp_path):
     assert Visitor(empty_app(tmp_path), "ru-RU,en;q=0.5").get("/").soup.html["lang"] == "ru"
     gm = Visitor(empty_app(tmp_path, 'language = "en"'), "ru")
     assert gm.get("/").soup.html["lang"] == "en"
-    assert "Пульт готов" in words(gm.post("/language", {"language": "ru"}))
+    assert "Стол мастера готов" in words(gm.post("/language", {"language": "ru"}))

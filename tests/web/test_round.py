@@ -50,6 +50,18 @@ def test_a_page_is_read_whether_pasted_or_saved_whatever_charset_it_claims(table
     assert "Ну, держись." in words(page, "[data-who=Ada] .said") and table.waiting_for == ["Bo"]
 
 
+def test_a_copied_page_names_the_first_and_last_posts_taken_and_warns_of_a_loss(gm):
+    html = thread_page(next(iter(LAYOUTS)), [Said(number, "anna", 2, f"Line {number}") for number in range(1, 7)])
+    said = words(gm.submit(gm.get(ROUND), "#paste-page", {"page": "as text", "rich": html}))
+    assert "Taken in: anna: Line 1 · anna: Line 2 · anna: Line 3 · … · anna: Line 6" in said
+    assert "can lose its first post" in said
+
+
+def test_a_deadline_seconds_away_is_still_ahead(table, gm):
+    table.clock.skip("47h 59m 30s")
+    assert "(within a minute)" in words(gm.get(ROUND), "#clock")
+
+
 def test_what_is_no_page_is_refused_at_its_field(gm):
     page = gm.submit(gm.get(ROUND), "#paste-page", {"page": "just words"})
     assert words(page, "details[open] [aria-invalid]") == "just words"

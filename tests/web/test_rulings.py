@@ -117,6 +117,15 @@ def test_the_gms_roll_is_drafted(table, gm):
     assert "The GM rolls 2d6 (weather)" in table.draft().text
 
 
+def test_a_waiting_roll_is_taken_back_once_though_its_button_is_pressed_twice(table, gm):
+    for formula in ("2d6", "1d20"):
+        gm.submit(gm.get("/games/crypt/rulings"), "#roll", {"formula": formula})
+    page = gm.get("/games/crypt")
+    assert "The roll is taken back." in words(gm.submit(page, "[action$=drop-roll]"))
+    assert "have changed" in words(gm.submit(page, "[action$=drop-roll]"))
+    assert [str(roll.formula) for roll in table.record.pending.rolls] == ["1d20"]
+
+
 def test_the_table_shows_the_hidden_and_the_sheets_in_the_gms_language(table):
     page = Visitor(table.app, "ru").get("/games/crypt/table")
     assert "Скрыт" in words(page, "article[data-who=Spy]")

@@ -53,6 +53,7 @@ def create() -> ResponseReturnValue:
     if typed("start_from") == "starter":
         tongue = app.game_settings(game).language if game else language()
         path = scenes.scene_from_starter(_folder(), system, tongue, [], typed("name"))
+        scenes.keep_players(path, _folder(), _last_players())
     else:
         path = scenes.empty_scene(_folder(), system, required("name"))
     return redirect(scene_address(path, game=game), 303)
@@ -97,6 +98,7 @@ def save() -> ResponseReturnValue:
     if "bring" in request.form:
         with field("entry"):
             scenes.add_roles(path, _folder(), [scenes.Newcomer(required("entry"), copies=whole_number("copies", 1))])
+            scenes.keep_players(path, _folder(), _last_players())
     elif "dismiss" in request.form:
         scenes.remove_role(path, _folder(), whole_number("dismiss"))
     elif "odds" in request.form:
@@ -145,6 +147,14 @@ def _loaded(path: Path) -> tuple[Scene | None, Message | None]:
         return load_scene_file(path, _folder()), None
     except InputError as error:
         return None, error.message
+
+
+def _last_players() -> dict[str, str]:
+    if (name := _game()) is None:
+        return {}
+    with installation().viewing(name) as game:
+        state = game.last_state or game.record.pending.scene
+    return {fighter.name: fighter.player for fighter in state.cast.values() if fighter.player} if state else {}
 
 
 def _folder() -> Path:

@@ -19,6 +19,7 @@ from pbp.sheets.importing import Imported, import_sheet
 from pbp.sheets.lines import keep_tabs
 from pbp.web.context import installation, language, say
 from pbp.web.forms import field, on_mistake, required, typed
+from pbp.web.setup import wording
 from pbp.web.setup.building import form_for, pointing
 from pbp.web.setup.controls import Group, Rows
 from pbp.web.setup.sending import only_rearranged, version_to_send
@@ -46,6 +47,7 @@ def read_posted() -> ResponseReturnValue:
         imported = import_sheet(own_words(keep_tabs(required("posted"))), typed("system") or None)
         sheet = sheets.sheet_from(imported.system, {"side": Side.PLAYERS, **imported.data})
     shelf = _shelf(typed("shelf"))
+    imported = replace(imported, doubts=tuple(map(wording.with_labels, imported.doubts)))
     return _page(imported.system, "", shelf, _form(imported.system).shown(sheet), "", imported)
 
 

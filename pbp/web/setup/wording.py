@@ -1,18 +1,21 @@
 """What a form calls each key and value. One that `labels/` lacks, as a new system's will, is shown as its key."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pbp.inputs.toml import read_toml
-from pbp.messages import Language, translate
+from pbp.messages import Language, Message, translate
 from pbp.setting_up.scenes import SUGGESTED_SYSTEM
 from pbp.web.context import language
 from pbp.web.setup.controls import Choice, Control, Group, Number, Tick, Ticks
 
 LABELS = Path(__file__).parent / "labels"
 _LONGEST_GIST = 4
+_GAPS_WITH_KEYS = ("key", "names", "values")
+_BETWEEN_KEYS = re.compile("(, | = )")
 
 # Shown even when empty: the rest of a long group is folded away. "list.key" holds in that list alone.
 _USUAL = (
@@ -47,6 +50,18 @@ def option(value: str, key: str = "") -> str:
 def words(keys: Iterable[str]) -> list[str]:
     """As a sheet may spell them."""
     return [option(key).lower() for key in keys]
+
+
+def with_labels(doubt: Message) -> Message:
+    """An importer's doubt names the keys of a file, which the form calls by its labels."""
+
+    def labelled(listing: str) -> str:
+        return "".join(
+            _entry("keys", "", key) or _entry("values", "", key) or key for key in _BETWEEN_KEYS.split(listing)
+        )
+
+    listings = {name: labelled(str(value)) for name, value in doubt.values.items() if name in _GAPS_WITH_KEYS}
+    return Message(doubt.template, **doubt.values | listings)
 
 
 def systems(names: Iterable[str]) -> list[tuple[str, str]]:

@@ -8,10 +8,17 @@ const QUOTES = /<(blockquote|s|del|strike)\b|class="[^"]*quote/i;
 
 const live = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part, part.innerHTML]));
 
+const layout = (page) => [...page.querySelectorAll("[data-live]")].map((part) => part.id).join();
+const isTypedIn = () =>
+  [...document.querySelectorAll("input[type=text], textarea")].some((field) => field.value !== field.defaultValue);
+
 async function update() {
-  const response = await ask(document.querySelector("link[rel=canonical]").href);
+  const address = document.querySelector("link[rel=canonical]").href;
+  const response = await ask(address);
   if (!response) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  // A scene has begun or ended, and the page has other parts now.
+  if (layout(page) !== layout(document) && !isTypedIn()) return location.replace(address);
   document.title = page.title;
   for (const [part, shown] of live) {
     const fresh = page.getElementById(part.id);

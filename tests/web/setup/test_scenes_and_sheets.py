@@ -188,3 +188,30 @@ def test_hostile_names_stay_text_on_every_page_and_looking_changes_nothing(gm, a
     assert len(pages) > 10 and sum(EVIL in words(page) for page in pages) > 5 and files(app) == before
     for page in pages:
         assert page.status_code == 200 and not page.soup.select("x-evil, [onfocus]") and ">49/" not in page.text
+
+
+def test_characters_keep_their_players_in_the_next_scene(gm, app, crypt):
+    gm.submit(gm.get(SCENE), "#scene", {"start": ""})
+    ready = gm.submit(gm.get("/setup/scenes"), "form:has([name=start_from])", {"start_from": "starter"})
+    assert players_on(ready) == ["Anna", "Boris", "Vera"] and not ready.soup.select("#unclaimed")
+    empty = gm.submit(gm.get("/setup/scenes"), "form:has([name=start_from])", {"name": "Well"})
+    assert players_on(gm.submit(empty, "#scene", {"bring": "", "entry": "Bram"})) == ["Boris"]
+
+
+def players_on(page):
+    return [field["value"] for field in page.soup.select("[data-side=players] [name$='.player']")]
+
+
+def test_a_character_with_no_player_is_pointed_out(gm, crypt):
+    page = gm.submit(gm.get(SCENE), "#scene", {"cast.1.player": ""})
+    assert "No player is given for Bram." in words(page, "#unclaimed")
+
+
+def test_the_odds_a_mistake_and_a_sheets_doubts_are_all_in_russian(app, crypt):
+    gm = Visitor(app, "ru")
+    assert "Ada (бить ближайшего), Bram (бить издали)" in words(gm.get(f"{SCENE}&odds=1"), "#odds")
+    page = gm.submit(gm.get(SCENE), "#scene", {"cast.3.tactic": "guard"})
+    assert words(page, ".mistake").lower() == "укажите, кого охранять."
+    posted = {"posted": "Имя: Яра\nСтать +1\nСнаряжение: меч", "system": "fudge"}
+    doubts = words(gm.submit(gm.get("/setup/sheets"), "#import", posted), "main .banner.warn:not(#offline)")
+    assert "Прыть, Разум, Нрав" in doubts and not re.search("[a-z]", doubts)
