@@ -111,8 +111,18 @@ def _in_summary(post: list[_Said], moves: list[Move]) -> Iterator[tuple[DoubtKin
                 yield DoubtKind.CONTRADICTION, said
         elif _is_inferred(said, post):
             yield DoubtKind.GUESSED, said
-        elif (said.found and _names_more(said, moves)) or (not said.sentence.question and _does_more(said, moves)):
+        elif _says_more(said, moves) or _is_an_unread_item(said, post):
             yield DoubtKind.UNEXPLAINED, said
+
+
+def _says_more(said: _Said, moves: list[Move]) -> bool:
+    return (bool(said.found) and _names_more(said, moves)) or (not said.sentence.question and _does_more(said, moves))
+
+
+def _is_an_unread_item(said: _Said, post: list[_Said]) -> bool:
+    if not said.segment.listed or not said.slots.unknown or said.slots.has(Sense.STAT):
+        return False
+    return not any(each.found for each in post if each.segment is said.segment)
 
 
 def _in_story(post: list[_Said], moves: list[Move]) -> Iterator[tuple[DoubtKind, _Said]]:

@@ -9,7 +9,8 @@ from pbp.moves.reader import read_post
 from pbp.moves.syntax import command_words
 from pbp.rules.moves import Action, Repertoire
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "moves.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL, RUSSIAN_MANUAL = ((DOCS / page).read_text(encoding="utf-8") for page in ("moves.md", "ru/moves.md"))
 CONTEXT = Context(
     Repertoire(frozenset(Action), ("stealth",), ("dodge", "block", "parry"), ("head", "torso")),
     (
@@ -25,6 +26,14 @@ CONTEXT = Context(
 def test_the_manual_names_every_command_and_standing_order(language):
     tables = (command_words(language)[table] for table in ("actions", "others", "orders", "triggers", "tactics"))
     assert [spelt[0] for table in tables for spelt in table.values() if not re.search(f"[`/]{spelt[0]}", MANUAL)] == []
+
+
+def test_the_russian_manuals_commands_cover_every_action_and_read_surely():
+    readings = {
+        line: read_post(line, CONTEXT) for line in re.findall(r"^\| `(/[^`]+)` \|", RUSSIAN_MANUAL, re.MULTILINE)
+    }
+    assert [line for line, reading in readings.items() if not reading.sure] == []
+    assert {move.do for reading in readings.values() for move in reading.moves} == set(Action)
 
 
 def test_the_manuals_commands_read_surely_and_alike_in_both_languages():
