@@ -9,6 +9,7 @@ from pbp.game.app import App, Game
 from pbp.game.intake import take_posts
 from pbp.game.refresh import open_round, refresh
 from pbp.messages import Language, Message
+from pbp.moves.writing import commands_for_standing
 from pbp.names import name_key
 from pbp.render.words import describe_move
 from pbp.store.posts import Hold, StoredPost
@@ -36,17 +37,17 @@ def paste_post(app: App, name: str, author: str, source: str, post_id: str | Non
 
 
 def read_as(app: App, name: str, post_id: str, language: Language) -> list[Message]:
-    """The moves found in a post of the open round."""
+    """The moves and standing orders found in a post of the open round."""
     with app.changing(name) as game:
         current = open_round(game)
     if current is None:
         return [Message("No scene is running, so it is not read as a move.")]
     turns = [turn for post in current.heard if post.id == post_id for turn in post.reading.turns]
-    return [
-        Message("{who}: {moves}", who=turn.who, moves=describe_move(read.move, language))
-        for turn in turns
-        for read in turn.moves
+    said = [(turn.who, describe_move(read.move, language)) for turn in turns for read in turn.moves]
+    said += [
+        (turn.who, line) for turn in turns if turn.standing for line in commands_for_standing(turn.standing, language)
     ]
+    return [Message("{who}: {moves}", who=who, moves=words) for who, words in said]
 
 
 def paste_page(app: App, name: str, content: bytes, url: str = "") -> tuple[int, int]:

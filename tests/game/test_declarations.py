@@ -3,7 +3,7 @@ import pytest
 from pbp.errors import InputError
 from pbp.game import queue
 from pbp.game.orders import give_order
-from pbp.game.pasting import judge_post, move_post
+from pbp.game.pasting import judge_post, move_post, read_as
 from pbp.game.refresh import open_round
 from tests.support.table import AMBUSCADE, DUEL, GM, Table, verifies
 
@@ -31,6 +31,11 @@ def test_a_roll_or_a_standing_order_alone_declares_nothing(table):
     table.post("anna", "/roll 1d6")
     table.post("boris", "/standing turn attack Ghoul")
     assert table.waiting_for == ["Ada", "Bo"]
+
+
+def test_the_gm_who_pastes_a_standing_order_is_told_how_it_was_read(table):
+    lines = read_as(table.app, table.name, table.post("boris", "/standing nearest"), "en")
+    assert list(map(str, lines)) == ["Bo: /standing tactic nearest"]
 
 
 def test_an_edit_that_removes_the_move_withdraws_the_draft(table):
