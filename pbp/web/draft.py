@@ -60,8 +60,9 @@ def _page(draft: Draft) -> str:
 
 
 @blueprint.get("/revision")
-def revision(draft_id: int) -> dict[str, str]:
-    return {"revision": _revision(installation().draft(draft_id))}
+def revision(draft_id: int) -> dict[str, str | bool]:
+    draft = installation().draft(draft_id)
+    return {"revision": _revision(draft), "published": draft.status is Status.PUBLISHED}
 
 
 @blueprint.post("/narration")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pbp.game.orders import make_ruling
-from pbp.game.queue import narrate
+from pbp.game.queue import mark_posted, narrate
 from pbp.rules.moves import Action, Move
 from pbp.rules.rulings import Place, SetCondition
 from pbp.web.serving import serve_desk
@@ -128,6 +128,14 @@ def test_the_queue_updates_by_itself_without_looking_at_the_dice(table, page):
     table.post("boris", "/attack Ghoul")
     expect(page.get_by_role("link", name="Open it")).to_be_visible()
     assert page.title().startswith("(1)") and table.record.keys.phase.shown is None
+
+
+def test_a_post_that_turns_up_in_the_thread_leads_on_to_the_queue(table, drafted, page):
+    table.approve()
+    page.goto(f"/drafts/{drafted.id}")
+    mark_posted(table.app, drafted.id)
+    look_again(page)
+    expect(page.locator(".verdict")).to_have_text("The post is in the thread now. To the queue")
 
 
 def test_the_history_and_the_table_update_by_themselves(table, drafted, page):

@@ -38,9 +38,13 @@ async function save() {
 }
 
 async function look() {
+  if (!verdict.isConnected) return;
   await save();
   const response = await ask(verdict.dataset.watch);
-  if (response) document.getElementById("stale").hidden = (await response.json()).revision === verdict.dataset.revision;
+  if (!response) return;
+  const { revision, published } = await response.json();
+  document.getElementById("stale").hidden = revision === verdict.dataset.revision;
+  if (published && !form) verdict.replaceWith(document.getElementById("published").content);
 }
 
 function fit(area) {

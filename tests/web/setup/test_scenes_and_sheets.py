@@ -4,9 +4,11 @@ import re
 
 import pytest
 
+from pbp.config.settings import GameSettings
 from pbp.game.library import list_entries, load_scene_file
 from pbp.inputs.toml import read_toml
 from pbp.rules.systems import system_names
+from pbp.setting_up.games import add_game
 from pbp.setting_up.scenes import scene_from_starter
 from pbp.setting_up.sheets import read_sheet
 from pbp.web.setup import wording
@@ -215,3 +217,10 @@ def test_the_odds_a_mistake_and_a_sheets_doubts_are_all_in_russian(app, crypt):
     posted = {"posted": "Имя: Яра\nСтать +1\nСнаряжение: меч", "system": "fudge"}
     doubts = words(gm.submit(gm.get("/setup/sheets"), "#import", posted), "main .banner.warn:not(#offline)")
     assert "Прыть, Разум, Нрав" in doubts and not re.search("[a-z]", doubts)
+
+
+def test_a_scene_built_from_a_games_page_is_for_that_game_and_not_the_newest(gm, app, crypt):
+    add_game(app.config, GameSettings("newer", "paste"))
+    listing = gm.get(gm.get("/games/mill").soup.select_one("#scene a")["href"])
+    page = gm.submit(listing, "#new", {"name": "Well"})
+    assert words(page, "[name=game] [selected]") == "mill"
