@@ -1,5 +1,6 @@
 """`pbp demo`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,8 +27,10 @@ def demo(play: bool, language: Language | None, system: str) -> None:
     from pbp.demo.playing import posting
     from pbp.demo.troupe import Troupe
 
+    if language:
+        os.environ["LANGUAGE"] = language  # for what is said in the terminal
     folder = Path(tempfile.mkdtemp(prefix="pbp-demo-"))
-    troupe = Troupe(folder, system, language or terminal_language(), markup="plain" if play else "bbcode")
+    troupe = Troupe(folder, system, terminal_language(), markup="plain" if play else "bbcode")
     if play:
         _play(troupe, folder)
         return

@@ -115,6 +115,7 @@ class Round:
         return Turns(
             round=self.state.round,
             order=order,
+            slowest_first=play.lists_slowest_first(self.state),
             declared=tuple(who for who in order if self._has_declared(who, declarations)),
             due=due,
             later=later,

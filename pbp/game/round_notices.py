@@ -8,6 +8,7 @@ from pbp.messages import Message
 from pbp.moves.reading import Status
 from pbp.render.words import describe_refusal
 from pbp.rules import play
+from pbp.rules.moves import Action
 from pbp.store.remarks import Concern, Notice, notice
 
 
@@ -75,6 +76,11 @@ def _objections(current: Round) -> Iterator[Notice]:
     language, posted = current.game.settings.language, current.posted
     for who, declaration in current.declarations.items():
         post = posted[who].action.post.id if who in posted else None
+        for target in dict.fromkeys(move.target for move in declaration.moves if move.do is Action.ATTACK):
+            victim = current.state.cast.get(target or "")
+            if victim and victim.down and victim.in_play:
+                word = Message("{who} is set to strike {target}, who is already down.", who=who, target=victim.name)
+                yield notice(Concern.NOTE, word, post=post, who=who)
         for refused in play.objections(current.state, declaration):
             warning = Message("{who} will be refused: {why}", who=who, why=describe_refusal(refused, language))
             yield notice(Concern.ILLEGAL, warning, post=post, who=who)

@@ -63,6 +63,7 @@ class Turns(Struct, frozen=True):
 
     round: int
     order: tuple[str, ...]  # may hold hidden characters
+    slowest_first: bool = False  # it is the order of declaring, and they act the other way round
     declared: tuple[str, ...] = ()
     due: tuple[str, ...] = ()
     later: tuple[str, ...] = ()  # players still to be asked, one at a time

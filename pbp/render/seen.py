@@ -298,6 +298,7 @@ class Waiting(_Seen, frozen=True):
 
     round: int
     order: tuple[str, ...]
+    slowest_first: bool
     declared: tuple[str, ...]
     due: tuple[Seat, ...]
     late: tuple[Seat, ...]

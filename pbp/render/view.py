@@ -51,6 +51,7 @@ def waiting_view(turns: Turns, state: State, late: tuple[str, ...] = ()) -> Wait
     return Waiting(
         round=turns.round,
         order=known(turns.order),
+        slowest_first=turns.slowest_first,
         declared=known(turns.declared),
         due=_seats(known(turns.due), state),
         late=_seats(known(late), state),

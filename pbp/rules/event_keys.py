@@ -51,6 +51,7 @@ class Reason(StrEnum):
     POTENTIAL = "potential"
     GLANCING = "glancing"
     RESISTANCE = "resistance"  # name: the source of damage
+    WEAKNESS = "weakness"  # the same, where it adds
     IMMUNITY = "immunity"  # name: the source of damage
     ARMOUR = "armour"  # name, or none for a hide
     SHIELD = "shield"  # name

@@ -138,3 +138,8 @@ def locked(state: State, who: str, declared_since: Collection[str]) -> bool:
 def waiting_order(state: State) -> tuple[str, ...]:
     """Who can act in this round and is known to the players, in the order of declaring."""
     return schedule.waiting_order(state)
+
+
+def lists_slowest_first(state: State) -> bool:
+    """Whether `waiting_order` is the reverse of the order of acting."""
+    return schedule.pacing(state) in schedule.DECLARING_FIRST

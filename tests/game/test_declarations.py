@@ -2,9 +2,10 @@ import pytest
 
 from pbp.errors import InputError
 from pbp.game import queue
-from pbp.game.orders import give_order
+from pbp.game.orders import give_order, make_ruling
 from pbp.game.pasting import judge_post, move_post, read_as
 from pbp.game.refresh import open_round
+from pbp.rules.rulings import SetCondition
 from tests.support.table import AMBUSCADE, DUEL, GM, Table, verifies
 
 
@@ -108,6 +109,13 @@ def test_an_illegal_move_is_shown_before_the_round_is_drafted(table):
     assert "shield" in table.notices("illegal")[0]
 
 
+def test_a_blow_at_someone_who_is_down_is_pointed_out(table):
+    make_ruling(table.app, table.name, SetCondition("Bo", "unconscious"))
+    table.publish()
+    table.post("anna", "/attack Bo")
+    assert "Ada is set to strike Bo, who is already down." in table.notices()
+
+
 def test_the_gm_corrects_a_reading_until_the_player_posts_again(table):
     table.post("anna", "/attack Goblin")
     give_order(table.app, table.name, "Ada", "attack Ghoul head")
@@ -194,7 +202,8 @@ class TestDeclaringInOrder:
     def test_the_slowest_is_asked_first_and_an_enemys_intention_comes_before_a_faster_player(self, table):
         assert table.waiting_for == ["Ada"]
         table.post("anna", "/attack Bandit")
-        assert table.publish().kind == "intention"
+        intention = table.publish("intention")
+        assert "order of declaring (acting goes in reverse): Ada, Bandit, Bo" in intention.text
         assert table.waiting_for == ["Bo"]
 
     def test_a_move_cannot_change_once_someone_faster_has_declared(self, table):

@@ -42,7 +42,7 @@ def test_a_d20_blow_shows_its_target_number_and_damage_die():
     assert told(one_blow("d20", dice), Markup.HTML).split("\n\n")[1].splitlines()[1:] == [
         "Ada attacks Ghoul with Axe and hits for <b>3</b> damage.",
         "<i>Attack d20 [7] against TN 11 (10, Fortitude +1)</i>",
-        "<i>Damage: Axe d8 [3] +3 = 3; HP 20 → 17</i>",
+        "<i>Damage: Axe d8 [3] → +3 = 3; HP 20 → 17</i>",
     ]
 
 

@@ -210,12 +210,11 @@ def _halving(terms: list[Term]) -> Term:
 
 
 def _resisting(target: Fighter, gear: Gear, resistance: int | str, damage: int) -> Term:
+    amount, damage = int(str(resistance).removesuffix("%")), max(0, damage)
+    reason = Reason.WEAKNESS if amount < 0 else Reason.RESISTANCE
     if isinstance(resistance, int):
-        return Term(Reason.RESISTANCE, -resistance, target.name, name=gear.source)
-    percent, damage = int(resistance.removesuffix("%")), max(0, damage)
-    return Term(
-        Reason.RESISTANCE, damage * (100 - percent) // 100 - damage, target.name, name=gear.source, percent=percent
-    )
+        return Term(reason, -amount, target.name, name=gear.source)
+    return Term(reason, damage * (100 - amount) // 100 - damage, target.name, name=gear.source, percent=abs(amount))
 
 
 def _land(table: Table, name: str, target: str, attack: Attack, damage: list[Term]) -> None:

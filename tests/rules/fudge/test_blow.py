@@ -219,6 +219,11 @@ def test_resistance_to_a_source_changes_damage_and_only_immunity_gives_none(resi
     assert blow(ada=sword(source="Fire"), foe={"resist": {"fire": resistance}}).dealt == dealt
 
 
+@pytest.mark.parametrize(("resistance", "reason"), [(2, "resistance"), (-2, "weakness"), ("-50%", "weakness")])
+def test_a_resistance_below_nothing_is_told_as_a_weakness(resistance, reason):
+    assert blow(ada=sword(source="Fire"), foe={"resist": {"fire": resistance}}).damage[-1].reason == reason
+
+
 def test_a_special_success_uses_the_weapons_effect_or_is_flagged():
     script = {"Ada": [hit()], "Ada attack": dice(1)}
     stunning = fudge(script, ada=sword(special={"condition": "stunned"}))
