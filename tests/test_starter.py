@@ -80,7 +80,7 @@ def test_all_the_sets_fit_in_one_folder_and_an_edited_file_is_kept(tmp_path):
 @pytest.mark.parametrize("page", ["campaign.md", "ru/campaign.md"])
 def test_the_manuals_examples_work(page, tmp_path):
     text = (Path(__file__).parents[1] / "docs" / page).read_text(encoding="utf-8")
-    *_, bestiary, scene, command, post, sheet = re.findall(r"```\w*\n(.*?)```", text, re.DOTALL)
+    *_, bestiary, scene, command, post, sheet, _scoring = re.findall(r"```\w*\n(.*?)```", text, re.DOTALL)
     for name, content in (("bestiary.toml", bestiary), ("cellar.toml", scene), ("post.txt", post)):
         (tmp_path / name).write_text(content, encoding="utf-8")
     *_, king = load_scene_file(tmp_path / "cellar.toml").state.cast.values()
