@@ -20,12 +20,12 @@ from pbp.game.scenes import start_scene
 from pbp.inputs.toml import parse_toml
 from pbp.rules.scene import load_scene
 from pbp.worker import poll_once
-from tests.support.board import board
+from tests.support.board import Topic, board
 from tests.support.table import DUEL, GM, Table, write_config
 
 GAMES = 1000
 HISTORIES = (100, 1000)
-SAMPLES = 21
+SAMPLES = 30
 # Nobody can fall, so that the fight lasts as long as the benchmark needs.
 ENDLESS = DUEL + 'tactic = "hold"'
 CHECK = "/check stealth"
@@ -79,28 +79,40 @@ def many_games(folder: Path) -> None:
     print(f"pbp status among {GAMES} games: {_start_up(config, 'status', 'game 1'):.2f} s")
 
 
+class _Campaign:
+    def __init__(self, folder: Path, topic: Topic, rounds: int) -> None:
+        folder.mkdir()
+        self._topic, self.table = topic, Table(folder, thread=topic.url)
+        self.table.draft_opening(ENDLESS)
+        for _ in range(rounds):
+            self.play_round()
+
+    def play_round(self) -> tuple[float, float]:
+        """What a quiet poll cost, and the poll that brought the last move."""
+        while self.table.drafts():  # twice after 999 rounds, when the scene's keys are renewed
+            self._topic.add(GM, self.table.approve().text)
+            self.table.poll()
+        self._topic.add("anna", CHECK)
+        self.table.poll()
+        quiet = seconds(self.table.poll)
+        self._topic.add("boris", CHECK)
+        return quiet, seconds(self.table.poll)
+
+
 def long_history(folder: Path) -> None:
     with board() as forum:
-        topic = forum.add_topic()
-        table = Table(folder, thread=topic.url)
-        table.draft_opening(ENDLESS)
-        costs: list[tuple[float, float]] = []
-        while len(costs) < HISTORIES[-1] + SAMPLES:
-            topic.add(GM, table.approve().text)
-            topic.add("anna", CHECK)
-            table.poll()
-            if table.drafts():  # the scene's keys are renewed after 999 rounds
-                continue
-            quiet = seconds(table.poll)
-            topic.add("boris", CHECK)
-            costs.append((quiet, seconds(table.poll)))
-    medians = [[statistics.median(each) for each in zip(*costs[at : at + SAMPLES], strict=True)] for at in HISTORIES]
+        campaigns = [_Campaign(folder / str(rounds), forum.add_topic(), rounds) for rounds in HISTORIES]
+        # In turns, so that the machine's moods fall on both alike.
+        samples = [[campaign.play_round() for campaign in campaigns] for _ in range(SAMPLES)]
+        config = campaigns[-1].table.config
+        topic = forum.topics[len(forum.topics)]
+        topic.add("anna", "No time to think.\n\nI cut at the ghoul's legs.")
+        print(f"a whole `pbp poll` that reads prose and redrafts: {seconds(lambda: _pbp(config, 'poll')):.2f} s")
     for column, what in enumerate(("a quiet poll", "the poll that brings the last move, with its draft")):
-        short, long = (row[column] * 1000 for row in medians)
+        short, long = (statistics.median(each[at][column] for each in samples) * 1000 for at in range(len(HISTORIES)))
         print(f"{what}: {short:.1f} ms after 100 rounds, {long:.1f} ms after 1,000 ({long / short:.2f} times)")
-    print(f"the first draft of a process, with its dictionaries and templates: {costs[0][1]:.2f} s")
-    print(f"pbp --help: {_start_up(table.config, '--help'):.2f} s")
-    print(f"pbp status after 1,000 rounds: {_start_up(table.config, 'status', table.name):.2f} s")
+    print(f"pbp --help: {_start_up(config, '--help'):.2f} s")
+    print(f"pbp status after 1,000 rounds: {_start_up(config, 'status', 'crypt'):.2f} s")
 
 
 def _pbp(config: Path, *args: str) -> None:
@@ -108,7 +120,7 @@ def _pbp(config: Path, *args: str) -> None:
 
 
 def _start_up(config: Path, *args: str) -> float:
-    return statistics.median(seconds(lambda: _pbp(config, *args)) for _ in range(9))
+    return statistics.median(seconds(lambda: _pbp(config, *args)) for _ in range(15))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The `pbp` command. Each module here imports what is slow inside its commands, so that start-up stays quick."""
 
+import gc
 import io
 import logging
 import os
@@ -24,6 +25,7 @@ _SECTIONS = {
     "Trying things out": "read learn parse try",
 }
 _WHOLE_SENTENCE = 200
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, a tenth of start-up goes on collecting nothing
 
 
 class _Sectioned(click.Group):
@@ -64,6 +66,7 @@ def _as_text(argument: str) -> str:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         # A Windows pipe or a cron job may not be UTF-8, and posts hold Russian.
         if isinstance(stream, io.TextIOWrapper):
