@@ -81,7 +81,7 @@ class GameSettings(Struct, frozen=True):
     phrases: dict[str, str] = {}
 
     def __post_init__(self) -> None:
-        if not self.is_paste and not _is_web_address(self.thread):
+        if not self.is_paste and not _names_a_site(self.thread):
             raise InputError(
                 'thread must be "paste" or the address of the thread, starting with https://, not "{thread}".',
                 thread=self.thread,
@@ -138,9 +138,9 @@ class Settings(Struct, frozen=True):
     def __post_init__(self) -> None:
         seen: set[str] = set()
         for game in self.game:
-            if name_key(game.name) in seen:
+            if game.key in seen:
                 raise InputError('two games are called "{name}". Give each its own name.', name=game.name)
-            seen.add(name_key(game.name))
+            seen.add(game.key)
 
 
 def no_such_game(name: str, known: list[str]) -> InputError:
@@ -166,7 +166,7 @@ def read_hours(text: str) -> tuple[time, time] | None:
     raise InputError('quiet_hours cannot be "{text}". Write a start and an end, such as "23:00-08:00".', text=text)
 
 
-def _is_web_address(text: str) -> bool:
+def _names_a_site(text: str) -> bool:
     try:
         address = urlsplit(text.strip())
     except ValueError:

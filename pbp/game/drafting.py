@@ -107,7 +107,7 @@ def _write(game: Game, draft: Draft, proposal: Proposal, current: Round | None) 
         if plan is None:
             plan = make_plan(game, proposal)
             game.drafts.keep_plan(draft, plan)
-            draft.digest = digest_of(game, proposal)
+            draft.digest = digest_of(game, proposal)  # planning an opening after a restore draws a new root
         draft.status, draft.rolls_dice = Status.DRAFT, plan.phase is not None
         write_preview(game, draft, plan)
     game.drafts.save(draft)

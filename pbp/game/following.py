@@ -1,5 +1,6 @@
 """Reading a game's thread. The network is never used inside a transaction."""
 
+import logging
 from datetime import timedelta
 from enum import Enum, auto
 
@@ -19,6 +20,8 @@ from pbp.store.remarks import Remark
 
 FAILURES_BEFORE_TELLING = 3
 _OVERLAPPING_READS = 5
+
+log = logging.getLogger(__name__)
 
 
 class Seen(Enum):
@@ -54,6 +57,16 @@ def read_round(app: App, settings: GameSettings) -> None:
                 _store(game, link, batch, whole_round=True)
                 return
     raise ForumError("The thread keeps changing while it is read. Try again.", Trouble.TOO_SOON)
+
+
+def read_round_if_possible(app: App, settings: GameSettings) -> None:
+    """For what can go ahead without the thread, though it is better for having read it."""
+    if settings.is_paste:
+        return
+    try:
+        read_round(app, settings)
+    except ForumError as error:
+        log.warning("%s: %s", settings.name, error)
 
 
 def refuse_login(game: Game, link: Connection) -> None:

@@ -10,7 +10,7 @@ from pbp.dice import receipts
 from pbp.errors import InputError, PbpError
 from pbp.forums.forum import ForumError, Manner, Markup
 from pbp.game.app import App, Game, fighter_named
-from pbp.game.following import read_round
+from pbp.game.following import read_round, read_round_if_possible
 from pbp.game.outbox import deliver
 from pbp.game.proposals import propose, unpublished
 from pbp.game.refresh import open_round, refresh
@@ -107,11 +107,8 @@ def reject(app: App, draft_id: int) -> None:
 def mark_posted(app: App, draft_id: int) -> None:
     """The GM has pasted it. If the thread can be read, the post's true place in it is looked up first."""
     settings = app.game_settings(app.draft(draft_id).game)
-    if not settings.is_paste and app.draft(draft_id).status in OUTGOING:
-        try:
-            read_round(app, settings)
-        except ForumError as error:
-            log.warning("%s: %s", settings.name, error)
+    if app.draft(draft_id).status in OUTGOING:
+        read_round_if_possible(app, settings)
     with app.changing(settings.name) as game:
         draft = app.draft(draft_id)
         if draft.status is Status.WITHDRAWN and draft.entry is not None:
@@ -202,7 +199,7 @@ def latest_version(app: App, draft: Draft) -> Draft:
 def _working_on(app: App, draft_id: int, allowed: frozenset[Status] | set[Status]) -> Iterator[tuple[Game, Draft]]:
     """The draft as it stands now. If that finds it out of date, its replacement stays in the queue."""
     name = app.draft(draft_id).game
-    with app.changing(name) as game:
+    with app.changing(name) as game:  # by itself, so that a refusal below does not roll it back
         refresh(game)
     with app.changing(name) as game:
         if game.record.paused_at:

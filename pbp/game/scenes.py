@@ -1,30 +1,20 @@
 """Starting and ending a scene."""
 
-import logging
-
 from msgspec.structs import replace
 
 from pbp.errors import InputError
-from pbp.forums.forum import ForumError
 from pbp.game.app import App, Game
-from pbp.game.following import read_round
+from pbp.game.following import read_round_if_possible
 from pbp.game.planning import new_keys
 from pbp.game.refresh import refresh
 from pbp.names import find_name
 from pbp.rules.scene import Scene
 from pbp.rules.state import State
 
-log = logging.getLogger(__name__)
-
 
 def start_scene(app: App, name: str, scene: Scene, *, fresh: bool = False) -> None:
     """Drafts the opening, in place of any other that waits. `fresh` leaves earlier wounds and wear behind."""
-    settings = app.game_settings(name)
-    if not settings.is_paste:
-        try:
-            read_round(app, settings)  # to learn the forum's markup
-        except ForumError as error:
-            log.warning("%s: %s", settings.name, error)
+    read_round_if_possible(app, app.game_settings(name))  # to learn the forum's markup
     with app.changing(name) as game:
         if game.state:
             raise InputError(

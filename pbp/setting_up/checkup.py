@@ -20,7 +20,6 @@ from pbp.game.shelves import read_shelves
 from pbp.game.wording import style_of
 from pbp.inputs.text import read_text
 from pbp.messages import Message
-from pbp.names import name_key
 from pbp.render.posts import guide
 from pbp.render.templates import SUFFIX
 
@@ -124,7 +123,7 @@ def _templates(app: App, games: Sequence[GameSettings]) -> Message:
 
 
 def _link(app: App, game: GameSettings) -> Connection:
-    return connection(app, game, app.store.record(name_key(game.name)).following.refused_login)
+    return connection(app, game, app.store.record(game.key).following.refused_login)
 
 
 def _noting_refusal(app: App, link: Connection, attempt: Callable[[], object]) -> None:

@@ -11,6 +11,7 @@ from babel.dates import format_datetime, format_timedelta
 from markupsafe import Markup
 
 from pbp.forums.forum import Markup as ForumMarkup
+from pbp.forums.thread import is_web_address
 from pbp.messages import Language, Message
 from pbp.moves.reading import Reading
 from pbp.moves.writing import command_for
@@ -132,7 +133,7 @@ def marked(reading: Reading, who: str) -> Markup:
 
 def web_address(url: str | None) -> str:
     """A forum's own word for where a post is becomes a link only if it leads to a web page."""
-    return url if url and url.lower().startswith(("http://", "https://")) else ""
+    return url if url and is_web_address(url) else ""
 
 
 FILTERS = {
