@@ -54,6 +54,13 @@ def test_the_reference_has_every_key_of_the_configuration():
     assert keys <= set(re.findall(r"`(\w+)`", text_of("docs/configuration.md")))
 
 
+@pytest.mark.parametrize("page", ["docs/templates.md", "docs/ru/templates.md"])
+def test_the_reference_has_every_template_of_a_post(page):
+    shipped = {file.name for file in (ROOT / "templates" / "posts").rglob("*.*")}
+    assert "post.j2" in shipped
+    assert not [name for name in shipped if name not in text_of(page)]
+
+
 @each_page
 def test_every_command_that_a_page_mentions_exists_with_the_options_given(page):
     mentions = re.findall(r"(?:`|^|^\$ |\| )(pbp [a-z][^`#\n>|]*)", text_of(page), re.MULTILINE)
